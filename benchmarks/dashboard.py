@@ -21,9 +21,9 @@ import httpx
 import uvicorn
 from sqlalchemy import event, func, insert, select
 
+from triage.darknet.gpu.catalogue import generation
+from triage.engine.rules.shipped import shipped_rules
 from triage.intake.source import Source
-from triage.knowledge.gpu.catalogue import generation
-from triage.knowledge.rules.shipped import shipped_rules
 from triage.rendering.markdown import render_comment
 from triage.store.database import open_database
 from triage.store.history import backtest

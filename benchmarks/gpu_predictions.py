@@ -14,7 +14,7 @@ from pathlib import Path
 import pynvml
 
 from triage.doctor import examine
-from triage.knowledge.assess import assess
+from triage.pipeline import assess_report
 from triage.store.database import open_database
 from triage.store.rules import load_rules
 
@@ -108,7 +108,9 @@ def nvml_answers():
 
 def compare_run(label, program, rules):
     happened = output(program)
-    causes = [each.cause for each in assess(examine(darknet=program).report, rules).diagnoses]
+    causes = [
+        each.cause for each in assess_report(examine(darknet=program).report, rules).diagnoses
+    ]
     right = (happened == "no error") == (not causes)
     print(f"{label:<28} {'ok   ' if right else 'WRONG'} doctor: {causes}; the run: {happened}")
     return happened, not right

@@ -20,10 +20,10 @@ from pathlib import Path
 import msgspec
 
 import triage
+from triage.engine.rules.schema import Rule, RuleSet
+from triage.engine.rules.shipped import shipped_rules
 from triage.intake.source import Source
-from triage.knowledge.rules.schema import Rule, RuleSet
-from triage.knowledge.rules.shipped import shipped_rules
-from triage.parsing import reader
+from triage.parsing import report_reader
 from triage.pipeline import assess_sources
 from triage.rendering.markdown import render_comment
 
@@ -135,7 +135,7 @@ def posts(folder: Path) -> None:
     ]
 
     def rate(rules: RuleSet) -> float:
-        reader.LAYOUTS.clear()  # Or the second pass would have seen every line before.
+        report_reader.LAYOUTS.clear()  # Or the second pass would have seen every line before.
         start = time.perf_counter()
         for text in texts:
             render_comment(assess_sources([Source.from_bytes("post", text)], rules))

@@ -21,9 +21,9 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont, ImageGrab
 
-from triage.intake.console.terminal import plain_text
+from triage.engine.rules.shipped import shipped_rules
+from triage.intake.console.control_codes import plain_text
 from triage.intake.source import Source
-from triage.knowledge.rules.shipped import shipped_rules
 from triage.pipeline import assess_sources
 
 ROWS = 30

@@ -16,9 +16,9 @@ import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
-from tests.github.doubles.fake import FakeGitHub, send
-from tests.github.doubles.posts import OUT_OF_MEMORY, VAGUE, missing_file
-from tests.github.doubles.servers import Server, app_environment, wait_for
+from tests.bot.doubles.fake import FakeGitHub, send
+from tests.bot.doubles.posts import OUT_OF_MEMORY, VAGUE, missing_file
+from tests.bot.doubles.servers import Server, app_environment, wait_for
 
 RATE = 50
 IDLE_ISSUES = 10

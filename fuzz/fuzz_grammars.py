@@ -12,12 +12,12 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["triage"]):
+    from triage.engine.rules.shipped import shipped_rules
     from triage.intake.source import Source
     from triage.intake.vocabulary import vocabulary
-    from triage.knowledge.rules.shipped import shipped_rules
     from triage.model.passage import DOUBTFUL_DIGIT
     from triage.pipeline import assess_sources
-    from triage.rendering.data import as_json
+    from triage.rendering.json_form import as_json
     from triage.rendering.markdown import render_comment
     from triage.rendering.terminal import render_terminal
 

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
+from triage.engine.rules.schema import RuleSet, parse_rule
+from triage.engine.rules.shipped import shipped_rules
 from triage.intake.source import Source
-from triage.knowledge.assess import assess
-from triage.knowledge.rules.schema import RuleSet, parse_rule
-from triage.knowledge.rules.shipped import shipped_rules
-from triage.pipeline import parse_sources
+from triage.pipeline import assess_report, parse_sources
 
 LOGS = Path(__file__).parent / "logs"
 SAMPLE = Path(__file__).parents[1] / "triage" / "samples" / "no-kernel-image.log"
@@ -33,7 +32,7 @@ def report_of(text):
 
 
 def assessed(text, rules=None, explain=False):
-    return assess(report_of(text), shipped_rules() if rules is None else rules, explain)
+    return assess_report(report_of(text), shipped_rules() if rules is None else rules, explain)
 
 
 def rules_from(**bodies):

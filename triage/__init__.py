@@ -33,7 +33,7 @@ def diagnose_files(*paths: str | os.PathLike[str]) -> Assessment:
 
 def to_json(assessment: Assessment) -> dict[str, Any]:
     """What `triage parse --format json` prints, as a dictionary."""
-    from triage.rendering.data import as_json
+    from triage.rendering.json_form import as_json
 
     return as_json(assessment)
 

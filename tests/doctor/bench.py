@@ -10,7 +10,7 @@ import pynvml
 
 from tests.doctor.programs import RECORDED
 from triage.doctor import examine
-from triage.knowledge.assess import assess
+from triage.pipeline import assess_report
 from triage.store.database import open_database
 from triage.store.rules import load_rules
 
@@ -133,7 +133,7 @@ def rules():
 
 def doctor(*files, darknet=None, detect=False):
     examination = examine(map(Path, files), darknet and Path(darknet), detect)
-    return assess(examination.report, rules())
+    return assess_report(examination.report, rules())
 
 
 def causes(assessment):

@@ -10,10 +10,9 @@ from tests.doctor.bench import SET_UP, edit, rules, weights, write
 from tests.doctor.programs import PJREDDIE, elf, fatbin
 from triage.doctor import examine
 from triage.doctor.examination import probed
-from triage.doctor.pasteable import render_report
+from triage.doctor.issue_report import render_report
 from triage.intake.source import Source
-from triage.knowledge.assess import assess
-from triage.pipeline import assess_sources
+from triage.pipeline import assess_report, assess_sources
 from triage.rendering.redaction import redact
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -21,7 +20,7 @@ MACHINE_ITEMS = {"os", "gpu", "capability", "cuda_version", "cudnn_version", "dr
 
 
 def report_of(examination):
-    return render_report(examination, assess(examination.report, rules()))
+    return render_report(examination, assess_report(examination.report, rules()))
 
 
 def read_back(*posts):
@@ -50,7 +49,10 @@ def test_the_bot_reaches_the_same_answers(h200, paste):
     edit("train.txt", "\n", "\r\n")
     write("obj/1.txt", "1 8 5 8 8\n")
     examination = examine(map(Path, [*SET_UP, write("a.weights", weights(seen=10**7))]))
-    original, pasted = assess(examination.report, rules()), read_back(paste(report_of(examination)))
+    original, pasted = (
+        assess_report(examination.report, rules()),
+        read_back(paste(report_of(examination))),
+    )
     assert len(original.diagnoses) == 7
     assert answers(pasted) == answers(original)
     assert (pasted.environment, pasted.missing) == (original.environment, [])

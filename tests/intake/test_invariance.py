@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from tests.intake.manglers import EXACT, LOOSE, hard_wrapped
 from tests.intake.samples import LOGS, lines_of, read
+from triage.engine.rules.shipped import shipped_rules
 from triage.errors import InputError
 from triage.intake.source import Source
-from triage.knowledge.rules.shipped import shipped_rules
 from triage.pipeline import assess_sources
 
 logs = st.sampled_from(list(LOGS.values()))

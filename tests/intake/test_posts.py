@@ -1,7 +1,7 @@
 import pytest
 
 from tests.intake.samples import lines_of, read, read_post, text_of, unread_of
-from triage.intake.posts.threads import without_quotes_of
+from triage.intake.posts.copied_threads import without_quotes_of
 
 SAMPLE = """\
 ./darknet detector test cfg/coco.data cfg/yolov4.cfg yolov4.weights data/dog.jpg

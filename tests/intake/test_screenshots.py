@@ -7,14 +7,14 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from tests.intake.manglers import hard_wrapped
 from tests.intake.samples import NO_KERNEL, read, text_of
+from triage.engine.rules.shipped import shipped_rules
 from triage.errors import InputError
 from triage.intake.passages import read_passages
-from triage.intake.screenshots.doubts import with_doubts
+from triage.intake.screenshots.false_confidence import with_doubts
 from triage.intake.screenshots.gaps import with_narrow_gaps
-from triage.intake.screenshots.mending import mended_line, mended_word
+from triage.intake.screenshots.misreadings import mended_line, mended_word
 from triage.intake.screenshots.tesseract import Word
 from triage.intake.source import Post, Source
-from triage.knowledge.rules.shipped import shipped_rules
 from triage.pipeline import assess_sources
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")

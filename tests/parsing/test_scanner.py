@@ -3,15 +3,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.reports import SAMPLE
-from triage.knowledge.assess import assess
-from triage.knowledge.rules.shipped import shipped_rules
+from triage.engine.rules.shipped import shipped_rules
 from triage.model.passage import DOUBTFUL_DIGIT, Passage
 from triage.parsing.layout import Layouts
-from triage.parsing.reader import read_report
+from triage.parsing.reader_registry import READERS
+from triage.parsing.report_reader import read_report
 from triage.parsing.scanner.compiler import compile_grammar
 from triage.parsing.scanner.grammar import GRAMMARS, compiled
 from triage.parsing.scanner.scan import scan
-from triage.parsing.statement import READERS
+from triage.pipeline import assess_report
 from triage.rendering.markdown import render_comment
 
 WORDS = [
@@ -34,7 +34,7 @@ def test_any_text_is_assessed_and_its_evidence_lies_inside_it(text, kind):
     lines = text.split("\n")
     for message in (message for run in report.runs for message in run.messages):
         assert message.evidence.text in lines[message.evidence.line - 1]
-    assessment = assess(report, shipped_rules())
+    assessment = assess_report(report, shipped_rules())
     assert bool(render_comment(assessment)) == (assessment.verdict != "no-failure")
 
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.reports import SAMPLE, assessed, rules_from
-from triage.knowledge.assess import assess
 from triage.model.passage import Passage
-from triage.parsing.reader import read_report
+from triage.parsing.report_reader import read_report
+from triage.pipeline import assess_report
 from triage.rendering.markdown import MARKER, escape, fence, render_comment
 
 TRICKS = [
@@ -70,7 +70,7 @@ def test_fenced_text_stays_in_its_fence(text):
 def test_a_reporters_text_stays_text_throughout_the_comment(text):
     rendered = html(
         render_comment(
-            assess(read_report([Passage("log", 1, f"boom x{text}", "console")]), QUOTING)
+            assess_report(read_report([Passage("log", 1, f"boom x{text}", "console")]), QUOTING)
         )
     )
     assert_inert(rendered)

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from triage.intake.source import Source
-from triage.knowledge.rules.validation import valid_rule
+from triage.maintenance.validation import valid_rule
 from triage.rendering.markdown import render_comment
 from triage.store.database import open_database
 from triage.store.feedback import record_feedback, replace_reactions

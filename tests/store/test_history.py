@@ -1,7 +1,7 @@
 import pytest
 
 from tests.store.stored import GADGET, GADGET_RULE, WIDGET_RULE, add_issue, add_rule, fill
-from triage.knowledge.rules.validation import valid_rule
+from triage.maintenance.validation import valid_rule
 from triage.store import history
 from triage.store.details import issue_details
 from triage.store.feedback import record_feedback

@@ -60,7 +60,7 @@ def test_no_page_makes_a_query_per_row(client, sqlite):
 
 
 def test_pages_keep_their_filters_and_the_export_has_every_row(client, sqlite, monkeypatch):
-    monkeypatch.setattr("triage.web.visit.PAGE_SIZE", 2)
+    monkeypatch.setattr("triage.web.page_request.PAGE_SIZE", 2)
     fill(sqlite)
     first = client.get("/issues?verdict=needs-info&os=&page=")
     second = client.get(html.unescape(re.search(r'rel="next" href="([^"]+)"', first.text)[1]))

@@ -8,8 +8,8 @@ import sys
 import webbrowser
 
 from triage.errors import InputError, TriageError
-from triage.github.client.credentials import api_url, app_file
-from triage.github.client.manifest import manifest_for, register
+from triage.forges.github.credentials import api_url, app_file
+from triage.forges.github.manifest import manifest_for, register
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -11,15 +11,16 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
+from triage.bot.archive.past_issues import import_thread, with_comments
+from triage.bot.conversation.thread import Thread
+from triage.bot.policy.settings import PATH, Settings, read_settings
 from triage.errors import InputError, TriageError
-from triage.github.answering.settings import PATH, Settings, read_settings
-from triage.github.archive.history import GH_FIELDS, import_thread, listed_threads, with_comments
-from triage.github.client.api import GitHubError
-from triage.github.client.app import connect
-from triage.github.client.patience import patiently
-from triage.github.client.repository import Repository
-from triage.github.client.shapes import REPOSITORY, Issue
-from triage.github.conversation.thread import Thread
+from triage.forges.github.app import connect
+from triage.forges.github.gh_listing import GH_FIELDS, listed_issues
+from triage.forges.github.repository import GitHubRepository
+from triage.forges.posts import REPOSITORY, Issue
+from triage.forges.protocol import ForgeError
+from triage.forges.retries import with_retries
 from triage.rendering.phrases import printable
 from triage.store.database import describe, open_database
 from triage.store.rules import load_rules
@@ -51,8 +52,8 @@ def run(options: argparse.Namespace) -> int:
     if options.file:
         settings, entries = Settings(), _from_file(options.file, name)
     else:
-        repository = Repository(_patiently(lambda: connect(name))[0], name)
-        settings = _patiently(lambda: read_settings(repository.file, rules))
+        repository = GitHubRepository(_retried(lambda: connect(name))[0], name)
+        settings = _retried(lambda: read_settings(repository.file, rules))
         entries = _from_github(repository)
     for problem in settings.problems:
         _say(f"{PATH}: {problem}")
@@ -75,18 +76,18 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _from_github(repository: Repository) -> Iterator[Entry]:
+def _from_github(repository: GitHubRepository) -> Iterator[Entry]:
     address = None
     while True:
         try:
-            issues, address = _patiently(partial(repository.issues_page, address))
-        except GitHubError as error:
+            issues, address = _retried(partial(repository.issues_page, address))
+        except ForgeError as error:
             if error.status != 404:
                 raise
             raise TriageError(f"{repository.name} does not exist, or is not ours to see") from None
         for issue in issues:
             if issue.pull_request is None:
-                yield issue, partial(_patiently, partial(with_comments, repository, issue))
+                yield issue, partial(_retried, partial(with_comments, repository, issue))
         if address is None:
             return
 
@@ -96,7 +97,7 @@ def _from_file(file: str, name: str) -> Iterator[Entry]:
         data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}") from None
-    threads = listed_threads(data, file)
+    threads = [Thread(issue, comments, None) for issue, comments in listed_issues(data, file)]
     for url in filter(None, (thread.issue.html_url for thread in threads)):
         if not re.fullmatch(rf"https?://[^/\s]+/{re.escape(name)}/issues/\d+", url, re.I):
             raise InputError(f"{file} holds an issue that is not {name}'s: {url[:200]}")
@@ -104,8 +105,8 @@ def _from_file(file: str, name: str) -> Iterator[Entry]:
         yield thread.issue, partial(lambda whole: whole, thread)
 
 
-def _patiently(step: Callable[[], T]) -> T:
-    return patiently(step, math.inf, _say)
+def _retried(step: Callable[[], T]) -> T:
+    return with_retries(step, math.inf, _say)
 
 
 def _say(line: str) -> None:

@@ -6,10 +6,10 @@ from dataclasses import astuple, fields
 from pathlib import Path
 
 from triage.cli.query import add_filters, selection_from
+from triage.engine.rules.schema import Rule
 from triage.errors import InputError
-from triage.knowledge.rules.schema import Rule
-from triage.knowledge.rules.validation import valid_rule
 from triage.maintenance.checking import read_rule_files
+from triage.maintenance.validation import valid_rule
 from triage.store.database import open_database
 from triage.store.history import Change, backtest, rerun
 from triage.store.queries.export import FORMATS

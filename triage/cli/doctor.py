@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 from triage.doctor import examine
-from triage.doctor.pasteable import render_report
-from triage.doctor.terminal import render_examination
-from triage.knowledge.assess import assess
+from triage.doctor.issue_report import render_report
+from triage.doctor.terminal_report import render_examination
+from triage.pipeline import assess_report
 from triage.rendering.printing import FORMATS, print_assessment, wants_colour
 from triage.store.rules_in_use import rules_in_use
 
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     rules = rules_in_use()
     examination = examine(options.files, options.darknet, options.detect, _show_progress)
-    assessment = assess(examination.report, rules)
+    assessment = assess_report(examination.report, rules)
     if options.format == "text":
         print(render_examination(examination, assessment, wants_colour(), options.all), end="")
     elif options.format == "markdown":

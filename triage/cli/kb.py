@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from triage.cli.backtest import configure_backtest, run_backtest, run_rerun
+from triage.engine.rules.schema import parse_rule
+from triage.engine.rules.shipped import describe
 from triage.errors import RuleError, TriageError
-from triage.knowledge.rules.schema import parse_rule
-from triage.knowledge.rules.shipped import describe
 from triage.maintenance.checking import check_rules, read_rule_files
 from triage.maintenance.evaluation import evaluate
 from triage.rendering.phrases import printable

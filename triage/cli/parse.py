@@ -6,11 +6,10 @@ import signal
 import sys
 
 from triage.cli.streams import echoed, with_progress
+from triage.engine.rules.schema import RuleSet
 from triage.errors import InputError
 from triage.intake.source import Source
-from triage.knowledge.assess import assess
-from triage.knowledge.rules.schema import RuleSet
-from triage.pipeline import parse_sources
+from triage.pipeline import assess_report, parse_sources
 from triage.rendering.phrases import printable
 from triage.rendering.printing import FORMATS, print_assessment
 from triage.store.rules_in_use import rules_in_use
@@ -65,5 +64,5 @@ def _answer(files: list[str], rules: RuleSet, options: argparse.Namespace) -> No
         from triage.doctor import add_machine_facts
 
         add_machine_facts(report)
-    assessment = assess(report, rules, options.explain)
+    assessment = assess_report(report, rules, options.explain)
     print_assessment(assessment, options.format, options.layers, compact=options.each)

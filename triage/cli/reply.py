@@ -7,16 +7,16 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from triage.bot.policy.replying import Occasion, Outcome, Visit
+from triage.engine.rules.schema import RuleSet
 from triage.errors import InputError, TriageError
-from triage.github.answering.visit import Occasion, Outcome, Visit
-from triage.github.client.api import GitHubError
-from triage.github.client.app import connect
-from triage.github.client.credentials import PUBLIC_API, api_url
-from triage.github.client.events import ACTIONS, read_event
-from triage.github.client.patience import patiently
-from triage.github.client.repository import Repository
-from triage.github.client.shapes import REPOSITORY
-from triage.knowledge.rules.schema import RuleSet
+from triage.forges.github.app import connect
+from triage.forges.github.credentials import PUBLIC_API, api_url
+from triage.forges.github.events import ACTIONS, read_event
+from triage.forges.github.repository import GitHubRepository
+from triage.forges.posts import REPOSITORY
+from triage.forges.protocol import ForgeError
+from triage.forges.retries import with_retries
 from triage.rendering.phrases import printable
 from triage.store.rules_in_use import rules_in_use
 
@@ -44,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
     name, number, occasion = target
     occasion = replace(occasion, dry_run=options.dry_run)
     rules = rules_in_use()
-    outcome = patiently(lambda: _visit(name, number, rules, occasion), _LONGEST_WAIT, _say)
+    outcome = with_retries(lambda: _visit(name, number, rules, occasion), _LONGEST_WAIT, _say)
     if isinstance(outcome, str):
         _say(f"{name}#{number}: {outcome}")
         return 0
@@ -59,8 +59,8 @@ def run(options: argparse.Namespace) -> int:
 def _visit(name: str, number: int, rules: RuleSet, occasion: Occasion) -> Outcome | str:
     api, login = connect(name, must_write=not occasion.dry_run)
     try:
-        issue = Repository(api, name).issue(number)
-    except GitHubError as error:
+        issue = GitHubRepository(api, name).issue(number)
+    except ForgeError as error:
         if error.status not in (404, 410):
             raise
         if not occasion.rewrite:
@@ -69,7 +69,7 @@ def _visit(name: str, number: int, rules: RuleSet, occasion: Occasion) -> Outcom
     if issue.pull_request is not None:
         return "silent: it is a pull request"
     # It may have been transferred, and its labels and settings are then its new home's.
-    return Visit(Repository(api, issue.home or name, login), issue, rules, occasion).answer()
+    return Visit(GitHubRepository(api, issue.home or name, login), issue, rules, occasion).answer()
 
 
 def _from_name(text: str) -> tuple[str, int, Occasion]:

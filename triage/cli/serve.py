@@ -6,10 +6,10 @@ import sys
 
 import uvicorn
 
+from triage.bot.service.logs import log, log_as_json
+from triage.bot.service.processes import running_workers
 from triage.errors import TriageError
-from triage.github.client.credentials import app_credentials
-from triage.github.service.crew import crew
-from triage.github.service.logs import log, log_as_json
+from triage.forges.github.credentials import app_credentials
 from triage.store.database import describe, open_database
 from triage.web.access import access_token, login_link
 from triage.web.server import create_server
@@ -35,7 +35,7 @@ def run(options: argparse.Namespace) -> int:
     log_as_json()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # So that the workers can finish.
     # Listening comes first, as the catch-up at once asks GitHub to call.
-    with listen(options.host, options.port) as listener, crew(engine, credentials):
+    with listen(options.host, options.port) as listener, running_workers(engine, credentials):
         address = address_of(listener)
         log("listening", address=address, app=credentials.id, database=describe(engine))
         if sys.stdout.isatty():  # The link logs its holder in, so it stays out of any log file.

@@ -12,7 +12,7 @@ from typing import IO, cast
 
 from triage.errors import InputError
 from triage.intake.limits import UNPACKED_BYTES
-from triage.intake.streams import Stream
+from triage.intake.peeking import Stream
 
 # What the standard library raises on a damaged archive, at any point while it is read.
 DAMAGE = (

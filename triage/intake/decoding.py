@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from triage.errors import InputError
 from triage.intake.limits import BLOCK_BYTES
-from triage.intake.streams import Stream
+from triage.intake.peeking import Stream
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

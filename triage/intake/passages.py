@@ -11,9 +11,9 @@ from triage.intake import limits
 from triage.intake.console.cleaning import readable_blocks
 from triage.intake.decoding import split_text, text_blocks
 from triage.intake.notebook import cells_that_ran, is_notebook
-from triage.intake.posts.reading import Upload, read_body, title_passage
+from triage.intake.peeking import Stream
+from triage.intake.posts.post_passages import Upload, read_body, title_passage
 from triage.intake.source import Post, Source
-from triage.intake.streams import Stream
 from triage.intake.text import read_log, read_text
 from triage.model.passage import Passage, Unread
 
@@ -96,7 +96,7 @@ class _Reader:
 
     def _image(self, stream: Stream) -> Items:
         try:
-            from triage.intake.screenshots.reading import read_screenshot
+            from triage.intake.screenshots.screen_lines import read_screenshot
         except ModuleNotFoundError as error:
             raise InputError(
                 f'reading {stream.name} needs Tesseract and the "ocr" extra '

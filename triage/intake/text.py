@@ -6,8 +6,8 @@ from itertools import chain, islice
 
 from triage.errors import InputError
 from triage.intake.console.cleaning import as_printed, readable_blocks
-from triage.intake.posts.reading import Upload, has_title, read_page
-from triage.intake.posts.threads import find_thread
+from triage.intake.posts.copied_threads import find_thread
+from triage.intake.posts.post_passages import Upload, has_title, read_page
 from triage.model.passage import Passage
 
 _LONGEST_UNMARKED_POST = 64 * 1024

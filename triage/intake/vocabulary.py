@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 
-from triage.knowledge.rules.shipped import rule_files
+from triage.engine.rules.shipped import rule_files
 
 WORD = re.compile(r"[A-Za-z][A-Za-z_]*")
 

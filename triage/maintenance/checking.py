@@ -6,12 +6,12 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
+from triage.engine.ranking import ANY_EARLIER_ERROR
+from triage.engine.rules.schema import MAX_RULE_CHARACTERS, Rule, RuleSet, parse_rule
+from triage.engine.rules.shipped import causes
 from triage.errors import InputError, RuleError
-from triage.knowledge.ranking import ANY_EARLIER_ERROR
-from triage.knowledge.rules.schema import MAX_RULE_CHARACTERS, Rule, RuleSet, parse_rule
-from triage.knowledge.rules.shipped import causes
-from triage.knowledge.rules.validation import faults, valid_rule
 from triage.maintenance.examples import example_faults
+from triage.maintenance.validation import faults, valid_rule
 
 
 def read_rule_files(paths: Iterable[Path]) -> dict[str, str]:

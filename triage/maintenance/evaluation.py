@@ -7,9 +7,9 @@ from typing import Annotated
 
 import msgspec
 
+from triage.engine.rules.schema import RuleSet
 from triage.errors import InputError
 from triage.intake.source import Source
-from triage.knowledge.rules.schema import RuleSet
 from triage.maintenance.checking import read_text
 from triage.model.assessment import Assessment
 from triage.pipeline import assess_sources

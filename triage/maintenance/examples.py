@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
+from triage.engine.rules.schema import Example, Rule, RuleSet
 from triage.intake.source import Source
-from triage.knowledge.assess import assess
-from triage.knowledge.rules.schema import Example, Rule, RuleSet
 from triage.model.assessment import Assessment, Diagnosis
 from triage.model.report import Evidence, Finding
-from triage.pipeline import parse_sources
+from triage.pipeline import assess_report, parse_sources
 
 
 def example_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
@@ -34,7 +33,7 @@ def _assess(example: Example, rules: RuleSet) -> Assessment:
     if example.finding:
         evidence = Evidence("example", None, example.finding, "probe")
         report.findings.append(Finding(example.finding, [evidence], dict(example.values)))
-    return assess(report, rules, explain=True)
+    return assess_report(report, rules, explain=True)
 
 
 def _given_by(rule: Rule, assessment: Assessment, possible: bool) -> Diagnosis | None:

@@ -7,10 +7,10 @@ from importlib.resources import files
 
 from lark import Lark, UnexpectedInput
 
+from triage.darknet.network.cfgs import DATA_KEYS
+from triage.darknet.network.layer_shapes import shape_layers
+from triage.darknet.network.options import kind_of
 from triage.errors import InputError
-from triage.knowledge.network.cfgs import DATA_KEYS
-from triage.knowledge.network.options import kind_of
-from triage.knowledge.network.shapes import shape_layers
 from triage.model.passage import Passage
 from triage.model.report import Evidence, Fact, Finding, Section
 

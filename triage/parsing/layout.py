@@ -8,8 +8,8 @@ import re
 from dataclasses import dataclass
 
 from triage.model.passage import DOUBTFUL_DIGIT
-from triage.parsing.prose.voice import Voice, voice_of
 from triage.parsing.scanner.scan import Match, scan
+from triage.prose.line_kinds import LineKind, kind_of_line
 
 _MASK = bytes.maketrans(b"123456789", b"000000000")
 _MAX_CACHED_BYTES = 2_000_000
@@ -29,14 +29,14 @@ class Piece:
     end: int
     matches: tuple[Match, ...]
     lead: Match | None  # The statement that names the piece; None for unknown text.
-    voice: Voice
+    line_kind: LineKind
     kept: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
     pieces: tuple[Piece, ...]
-    voice: Voice  # Of the whole line.
+    line_kind: LineKind  # Of the whole line.
     routine: tuple[Match, ...] | None  # Set when the line is nothing but routine statements.
 
 
@@ -64,12 +64,12 @@ def _lay_out(line: str) -> Layout:
     matches = scan(line)
     pieces = tuple(_pieces(line, matches))
     if pieces and all(p.lead and p.lead.kind.category == "routine" for p in pieces):
-        return Layout(pieces, Voice.MACHINE, tuple(matches))
+        return Layout(pieces, LineKind.MACHINE, tuple(matches))
     if len({match.kind.name for match in matches if not match.kind.weak}) >= _FLATTENED:
-        return Layout(pieces, Voice.MACHINE, None)
+        return Layout(pieces, LineKind.MACHINE, None)
     if len(pieces) > 1:
-        return Layout(pieces, voice_of(_unknown(line, 0, len(line), matches), line, True), None)
-    return Layout(pieces, pieces[0].voice, None) if pieces else Layout((), Voice.MACHINE, ())
+        return Layout(pieces, kind_of_line(_unknown(line, 0, len(line), matches), line, True), None)
+    return Layout(pieces, pieces[0].line_kind, None) if pieces else Layout((), LineKind.MACHINE, ())
 
 
 def _unknown(line: str, start: int, end: int, matches: list[Match]) -> str:
@@ -109,9 +109,9 @@ def _piece(line: str, start: int, end: int, matches: list[Match]) -> list[Piece]
         return []
     spoken = [match for match in matches if match.kind.category not in ("setting", "routine")]
     leads = [*filter(_is_lead, matches), *spoken, *([] if has_unknown else matches)]
-    voice = voice_of(unknown, line[start:end], bool(leads))
+    line_kind = kind_of_line(unknown, line[start:end], bool(leads))
     kept = bool(spoken) or (has_unknown and not (len(unknown) < 40 and unknown.strip().isdecimal()))
-    return [Piece(start, end, tuple(matches), next(iter(leads), None), voice, kept)]
+    return [Piece(start, end, tuple(matches), next(iter(leads), None), line_kind, kept)]
 
 
 def lone_index(text: str) -> int | None:

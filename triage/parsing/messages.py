@@ -3,8 +3,9 @@
 import re
 
 from triage.model.report import Evidence, Location, Message, MessageKind
-from triage.parsing.reading import MAX_LOCATIONS, Reading, add_locations
-from triage.parsing.statement import MAX_EVIDENCE_TEXT, Statement, reads, to_integer
+from triage.parsing.reader_registry import reads
+from triage.parsing.report_state import MAX_LOCATIONS, Reading, add_locations
+from triage.parsing.statement import MAX_EVIDENCE_TEXT, Statement, to_integer
 
 MAX_TEXT = 1200
 _NEARBY = 6  # Lines this close to an error may be part of it.

@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from triage.parsing.layout import Layouts
-from triage.parsing.statement import READERS
+from triage.parsing.reader_registry import READERS
 
 _PROGRESS = {"iteration", "hank_iteration", "region", "last_precision"}
 _BETWEEN_ITERATIONS = {"weights_saving", "mean_precision"}

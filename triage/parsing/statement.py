@@ -1,16 +1,11 @@
-"""A statement on a real line, and the registry of functions that read statements."""
+"""A statement on a real line."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from triage.model.passage import DOUBTFUL_DIGIT
 from triage.model.report import Evidence, Origin
 from triage.parsing.scanner.scan import Match
-
-if TYPE_CHECKING:
-    from triage.parsing.reading import Reading
 
 MAX_EVIDENCE_TEXT = 300
 MAX_DIGITS = 18
@@ -71,15 +66,3 @@ class Statement:
 def to_integer(text: str | None) -> int | None:
     digits = (text or "").strip().removeprefix("-")
     return int(text or "") if digits.isdecimal() and len(digits) <= MAX_DIGITS else None
-
-
-Reader = Callable[["Reading", Statement], None]
-READERS: dict[str, Reader] = {}
-
-
-def reads(*statements: str) -> Callable[[Reader], Reader]:
-    def register(reader: Reader) -> Reader:
-        READERS.update(dict.fromkeys(statements, reader))
-        return reader
-
-    return register

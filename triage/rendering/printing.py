@@ -13,7 +13,7 @@ def print_assessment(
     assessment: Assessment, format: str, layers: bool = False, compact: bool = False
 ) -> None:
     if format == "json":
-        from triage.rendering.data import as_json
+        from triage.rendering.json_form import as_json
 
         print(json.dumps(as_json(assessment), indent=None if compact else 2))
     elif format == "markdown":

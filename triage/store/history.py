@@ -8,12 +8,12 @@ from typing import Any, Literal
 import msgspec
 from sqlalchemy import Engine, select, update
 
+from triage.engine.rules.schema import Examples, Rule, RuleSet
 from triage.errors import RuleError
-from triage.knowledge.assess import assess
-from triage.knowledge.rules.patterns import compile_pattern
-from triage.knowledge.rules.schema import Examples, Rule, RuleSet
 from triage.model.assessment import Assessment
 from triage.model.report import Report
+from triage.patterns.compiling import compile_pattern
+from triage.pipeline import assess_report
 from triage.rendering.markdown import render_comment
 from triage.store.issues import record_outcome
 from triage.store.queries.filters import Selection
@@ -73,7 +73,7 @@ def backtest(
             result.complete = False
             break
         result.tried += 1
-        if change := _change(row, assess(report, before), assess(report, after)):
+        if change := _change(row, assess_report(report, before), assess_report(report, after)):
             result.changes.append(change)
     return result
 
@@ -85,7 +85,7 @@ def rerun(engine: Engine, touched: Sequence[Rule] | None = None) -> int:
     """
     rules, changed = load_rules(engine), 0
     for batch in _batches(engine, touched, Selection()):
-        fresh = [(row, assess(report, rules)) for row, report in batch]
+        fresh = [(row, assess_report(report, rules)) for row, report in batch]
         stale = [
             (row, assessment, render_comment(assessment))
             for row, assessment in fresh

@@ -9,13 +9,11 @@ from pathlib import Path
 
 from sqlalchemy import Engine
 
+from triage.engine.rules.schema import RuleSet
 from triage.errors import InputError
-from triage.intake.passages import read_passages
 from triage.intake.source import Source
-from triage.knowledge.assess import assess
-from triage.knowledge.rules.schema import RuleSet
 from triage.model.assessment import Assessment, Verdict
-from triage.parsing.reader import read_report
+from triage.pipeline import assess_report, parse_sources
 from triage.rendering.markdown import render_comment
 from triage.store.issues import Issue, save_issue
 from triage.store.text.excerpts import Excerpt
@@ -24,7 +22,7 @@ from triage.store.text.excerpts import Excerpt
 def read_and_keep(sources: Iterable[Source], rules: RuleSet) -> tuple[Excerpt, Assessment]:
     """The pipeline, keeping an excerpt of the text as it streams by."""
     excerpt = Excerpt()
-    return excerpt, assess(read_report(excerpt.record(read_passages(sources))), rules)
+    return excerpt, assess_report(parse_sources(sources, excerpt.record), rules)
 
 
 def files_in(path: Path) -> dict[Path, str]:

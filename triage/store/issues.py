@@ -7,16 +7,16 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Engine, case, delete, func, insert, select, update
 
-from triage.knowledge.gpu.catalogue import generation, look_up
+from triage.darknet.gpu.catalogue import generation, look_up
 from triage.model.assessment import Assessment
 from triage.rendering.phrases import printable
 from triage.store.feedback import apply_ruling
 from triage.store.tables import IMPORTED, contents, hits, issues, unexplained
 from triage.store.text import documents
 from triage.store.text.documents import storable
+from triage.store.text.error_shapes import shape_of
 from triage.store.text.excerpts import Excerpt, Lines
 from triage.store.text.search import index_words
-from triage.store.text.shapes import shape_of
 from triage.store.transactions import exclusive
 
 MAX_TITLE = 300

@@ -10,9 +10,9 @@ from typing import Literal
 import msgspec
 from sqlalchemy import Connection, Engine, delete, insert, select, update
 
+from triage.engine.rules.schema import Examples, Rule, RuleSet, parse_rule
+from triage.engine.rules.shipped import rule_files
 from triage.errors import RuleError
-from triage.knowledge.rules.schema import Examples, Rule, RuleSet, parse_rule
-from triage.knowledge.rules.shipped import rule_files
 from triage.store.tables import rules, settings
 from triage.store.transactions import exclusive
 
@@ -130,5 +130,5 @@ def _hash(text: str) -> str:
 @cache
 def _parser_source() -> bytes:
     """The ready form depends on the code that parses a rule, as well as on the rule's text."""
-    folder = files("triage.knowledge.rules")
-    return b"".join(folder.joinpath(name).read_bytes() for name in ("schema.py", "patterns.py"))
+    code = ("engine/rules/schema.py", "patterns/keywords.py")
+    return b"".join(files("triage").joinpath(name).read_bytes() for name in code)

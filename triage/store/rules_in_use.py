@@ -3,8 +3,8 @@
 import logging
 import os
 
-from triage.knowledge.rules.schema import RuleSet
-from triage.knowledge.rules.shipped import shipped_rules
+from triage.engine.rules.schema import RuleSet
+from triage.engine.rules.shipped import shipped_rules
 from triage.store.database import DatabaseError, open_database
 from triage.store.rules import load_rules
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from triage.knowledge.gpu.catalogue import generation
+from triage.darknet.gpu.catalogue import generation
 from triage.store.queries.named import VERDICTS, Row, natural
 
 HEAT_LEVELS = 5

@@ -17,11 +17,19 @@ from starlette.staticfiles import StaticFiles
 
 from triage.errors import TriageError
 from triage.store.database import DatabaseError
-from triage.web import api
+from triage.web import json_api
 from triage.web.access import Gate
-from triage.web.pages import deliveries, issues, login, overview, rules, trial, unexplained
+from triage.web.page_request import Site, Visit
+from triage.web.pages import (
+    deliveries,
+    issue_pages,
+    login,
+    overview,
+    rule_pages,
+    try_it,
+    unexplained,
+)
 from triage.web.reruns import Reruns
-from triage.web.visit import Site, Visit
 
 MAX_UPLOAD = 12_000_000
 MAX_FORM = 400_000
@@ -41,27 +49,27 @@ def create_dashboard(engine: Engine, token: str) -> Starlette:
     app = Starlette(
         routes=[
             _get("/", overview.show),
-            _get("/issues", issues.listing),
-            _get("/issues.csv", issues.export),
-            _get("/issues/{id}", issues.show),
-            _post("/issues/{id}/cause", issues.review),
+            _get("/issues", issue_pages.listing),
+            _get("/issues.csv", issue_pages.export),
+            _get("/issues/{id}", issue_pages.show),
+            _post("/issues/{id}/cause", issue_pages.review),
             _get("/unexplained", unexplained.show),
-            _get("/rules", rules.listing),
-            _post("/rules", rules.submit),
-            _get("/new-rule", rules.draft),
-            _get("/rules/{id}", rules.edit),
-            _post("/rules/{id}/{change}", rules.change),
-            _post("/rerun", rules.rerun),
-            _get("/try", trial.show),
-            _post("/try", trial.submit, MAX_UPLOAD),
+            _get("/rules", rule_pages.listing),
+            _post("/rules", rule_pages.submit),
+            _get("/new-rule", rule_pages.draft),
+            _get("/rules/{id}", rule_pages.edit),
+            _post("/rules/{id}/{change}", rule_pages.change),
+            _post("/rerun", rule_pages.rerun),
+            _get("/try", try_it.show),
+            _post("/try", try_it.submit, MAX_UPLOAD),
             _get("/deliveries", deliveries.show),
             _post("/deliveries/retry", deliveries.retry),
             _get("/login", login.show),
             _post("/login", login.submit, MAX_LOGIN),
             _post("/logout", login.leave),
-            _get("/api/queries", api.catalogue),
-            _get("/api/queries/{name}", api.query),
-            _get("/api/issues/{id}", api.issue),
+            _get("/api/queries", json_api.catalogue),
+            _get("/api/queries/{name}", json_api.query),
+            _get("/api/issues/{id}", json_api.issue),
             Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
         ],
         middleware=[Middleware(BaseHTTPMiddleware, dispatch=_guard)],

@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 
-from triage.store.text.shapes import NUMBER, PATH
+from triage.store.text.error_shapes import NUMBER, PATH
 
 PLACEHOLDER = "TODO"
 _GAPS = {PATH: r"\S+", NUMBER: r"\d[\w.]*"}

@@ -5,7 +5,7 @@ import threading
 
 from sqlalchemy import Engine
 
-from triage.knowledge.rules.schema import Rule
+from triage.engine.rules.schema import Rule
 from triage.store.history import rerun
 
 PATIENCE_SECONDS = 3  # A small history is up to date by the next page.

@@ -6,8 +6,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 
-from triage.github.client.credentials import AppCredentials
-from triage.github.service.inbox import Inbox
+from triage.bot.service.inbox import Inbox
+from triage.forges.github.credentials import AppCredentials
 from triage.store.database import DatabaseError
 from triage.store.work import waiting_work
 from triage.web.dashboard import create_dashboard

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from triage.knowledge.rules.shipped import describe
+from triage.engine.rules.shipped import describe
 from triage.rendering import phrases
 from triage.store.queries.filters import FILTERS
 from triage.web import charts

@@ -12,9 +12,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from triage.bot.service.inbox import Inbox
+from triage.bot.service.logs import explain, log
 from triage.errors import InputError
-from triage.github.service.inbox import Inbox
-from triage.github.service.logs import explain, log
 from triage.store.database import DatabaseError
 
 MAX_BYTES = 25_000_000  # GitHub sends nothing larger.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from triage.doctor.examination import probed
-from triage.doctor.machine.search import is_file
+from triage.doctor.machine.library_paths import is_file
 from triage.doctor.machine.system import system_text
 from triage.model.report import Evidence
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from triage.doctor.binary.formats import Linkage, read_linkage
-from triage.doctor.machine import search, system
+from triage.doctor.machine import library_paths, system
 from triage.errors import InputError
 
 _HOST_PROCESSORS = {"amd64": "x86_64", "arm64": "aarch64"}
@@ -41,25 +41,29 @@ def resolve(program: Path, linkage: Linkage) -> list[Library]:
             key = name.lower() if beside else name
             if key in libraries or _WINDOWS_ALIAS.match(name):
                 continue
-            usual = search.library_candidates(name, () if needs.runpath else first, needs.runpath)
+            usual = library_paths.library_candidates(
+                name, () if needs.runpath else first, needs.runpath
+            )
             path, found = _first_loadable([Path(name)] if "/" in name else usual, linkage)
             libraries[key] = Library(name, owner, path, _lacking(name, needs, found))
-            if path and found and path.parent not in search.windows_folders():
+            if path and found and path.parent not in library_paths.windows_folders():
                 waiting.append((path, found, first))
     return list(libraries.values())
 
 
 def nearby(name: str, program: Path, other_versions: bool = False) -> Path | None:
     """A copy of a library in a likely folder, whether or not the loader looks there."""
-    folders = [program.parent, *search.matching(program.parent.parent, "src-lib", "lib")]
-    folders += [kit / sub for kit in search.toolkit_folders() for sub in _TOOLKIT_LIBRARIES]
-    folders += search.matching(system.ROOT, "usr/local/lib", "usr/local/lib64", "usr/lib/*-linux-*")
-    folders += search.matching(search.program_files(), "NVIDIA/CUDNN/v*/bin/*")
-    for opencv in search.folders_in("OPENCV_DIR"):
-        folders += search.matching(opencv, "bin", "x64/vc*/bin")
+    folders = [program.parent, *library_paths.matching(program.parent.parent, "src-lib", "lib")]
+    folders += [kit / sub for kit in library_paths.toolkit_folders() for sub in _TOOLKIT_LIBRARIES]
+    folders += library_paths.matching(
+        system.ROOT, "usr/local/lib", "usr/local/lib64", "usr/lib/*-linux-*"
+    )
+    folders += library_paths.matching(library_paths.program_files(), "NVIDIA/CUDNN/v*/bin/*")
+    for opencv in library_paths.folders_in("OPENCV_DIR"):
+        folders += library_paths.matching(opencv, "bin", "x64/vc*/bin")
     wanted = _unversioned(name) if other_versions else name.lower()
     for folder in folders:
-        for path in search.matching(folder, "*"):
+        for path in library_paths.matching(folder, "*"):
             if wanted == (_unversioned(path.name) if other_versions else path.name.lower()):
                 return path
     return None

@@ -9,9 +9,9 @@ from pathlib import Path
 from triage.doctor.binary.fatbin import Code, read_modules
 from triage.doctor.binary.formats import Linkage, read_linkage
 from triage.doctor.binary.libraries import Library, host_processor, nearby, resolve
-from triage.doctor.machine.search import is_file, matching
+from triage.doctor.machine.library_paths import is_file, matching
 from triage.doctor.machine.system import system_name
-from triage.knowledge.version import Version
+from triage.model.version import Version
 
 _USUAL_PLACES = (
     "{}",

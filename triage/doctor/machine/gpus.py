@@ -6,9 +6,9 @@ from pathlib import PureWindowsPath
 
 from triage.doctor.examination import Examination, probed
 from triage.doctor.machine import system
+from triage.doctor.machine.library_paths import find_library
 from triage.doctor.machine.nvml import Driver, Gpu, read_driver
-from triage.doctor.machine.search import find_library
-from triage.knowledge.version import Version
+from triage.model.version import Version
 
 MAX_PROCESSES = 4
 _TEGRA_CAPABILITIES = {

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from triage.doctor.examination import Examination
 from triage.doctor.machine import system
-from triage.doctor.machine.search import (
+from triage.doctor.machine.library_paths import (
     folders_in,
     is_file,
     matching,

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 
+from triage.darknet.network.cfgs import Cfg, weight_counts
+from triage.darknet.network.options import integer, lines
 from triage.doctor.examination import Examination, counted, probed
 from triage.errors import InputError
-from triage.knowledge.network.cfgs import Cfg, weight_counts
-from triage.knowledge.network.options import integer, lines
 from triage.model.report import Evidence, Fact, Section
 
 FLOAT = 4

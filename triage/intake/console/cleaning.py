@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from triage.intake.console.control_codes import plain_text
 from triage.intake.console.powershell import without_error_records
 from triage.intake.console.prefixes import unprefixed, unquoted
-from triage.intake.console.terminal import plain_text
 from triage.intake.console.typography import plain_characters
 from triage.intake.console.wrapping import unwrapped_blocks
 

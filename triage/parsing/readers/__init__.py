@@ -1,4 +1,4 @@
-"""Turns statements into typed facts. Importing this package fills `statement.READERS`."""
+"""Turns statements into typed facts. Importing this package fills `reader_registry.READERS`."""
 
 import importlib
 import pkgutil

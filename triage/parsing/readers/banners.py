@@ -1,7 +1,8 @@
 """What darknet says of itself and the GPU as it starts."""
 
-from triage.parsing.reading import Reading
-from triage.parsing.statement import Statement, reads
+from triage.parsing.reader_registry import reads
+from triage.parsing.report_state import Reading
+from triage.parsing.statement import Statement
 
 
 def _opens_run(reading: Reading, statement: Statement) -> None:

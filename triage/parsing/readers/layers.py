@@ -3,8 +3,9 @@
 import re
 
 from triage.model.report import Layer, Network, Shape
-from triage.parsing.reading import Reading
-from triage.parsing.statement import MAX_DIGITS, Statement, reads, to_integer
+from triage.parsing.reader_registry import reads
+from triage.parsing.report_state import Reading
+from triage.parsing.statement import MAX_DIGITS, Statement, to_integer
 
 MAX_NETWORKS = 4
 MAX_LAYERS = 2000

@@ -3,10 +3,11 @@
 import re
 from typing import get_args
 
-from triage.knowledge.gpu.catalogue import look_up
+from triage.darknet.gpu.catalogue import look_up
 from triage.model.report import Fact, FactName
-from triage.parsing.reading import Reading
-from triage.parsing.statement import Statement, reads
+from triage.parsing.reader_registry import reads
+from triage.parsing.report_state import Reading
+from triage.parsing.statement import Statement
 
 MAX_ARCHITECTURES = 40
 _FACT_NAMES: tuple[FactName, ...] = get_args(FactName)

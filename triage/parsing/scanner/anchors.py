@@ -11,7 +11,7 @@ from itertools import groupby
 
 from lark.grammar import Rule, Symbol
 
-from triage.knowledge.rules.patterns import required_words
+from triage.patterns.keywords import required_words
 
 WORD = re.compile(r"[a-z]{3,}")
 # Without a guard, a leading number or path would be retried from each of its characters.

@@ -55,7 +55,7 @@ def _recipe() -> str:
         "parsing/scanner/compiler",
         "parsing/scanner/anchors",
         "parsing/scanner/automaton",
-        "knowledge/rules/patterns",
+        "patterns/keywords",
     )
     return "".join(files("triage").joinpath(f"{name}.py").read_text("utf-8") for name in code)
 

@@ -6,8 +6,8 @@ from datetime import date
 
 from sqlalchemy import ColumnElement, select
 
+from triage.darknet.gpu.catalogue import look_up
 from triage.errors import InputError
-from triage.knowledge.gpu.catalogue import look_up
 from triage.store.tables import hits, issues, unexplained
 from triage.store.text.search import mentions
 

@@ -11,8 +11,8 @@ from typing import Any, TypeAlias, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Engine, Select, Table, func, select
 
+from triage.engine.rules.shipped import describe
 from triage.errors import InputError
-from triage.knowledge.rules.shipped import describe
 from triage.store.queries.filters import Selection
 from triage.store.queries.periods import periods
 from triage.store.rules import read_rules

@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from triage.store.queries.filters import whole_number
 from triage.store.work import failed_work, recent_deliveries, retry_work, waiting_work
-from triage.web.visit import Visit, redirect
+from triage.web.page_request import Visit, redirect
 
 MAX_SHOWN = 200
 

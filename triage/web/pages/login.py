@@ -4,7 +4,7 @@ import re
 
 from starlette.responses import Response
 
-from triage.web.visit import Visit, redirect
+from triage.web.page_request import Visit, redirect
 
 _OUR_PAGE = re.compile(r"/(?:[a-z][\w./-]*)?(?:\?[!-~]*)?", re.ASCII)
 

@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from triage.store.queries.filters import Selection
 from triage.store.queries.named import values_of
-from triage.web.visit import Visit
+from triage.web.page_request import Visit
 
 TOP_CAUSES = 9
 SHORT_LIST = 5

@@ -5,7 +5,7 @@ from dataclasses import replace
 from starlette.responses import Response
 
 from triage.store.queries.named import values_of
-from triage.web.visit import PAGE_SIZE, Visit
+from triage.web.page_request import PAGE_SIZE, Visit
 
 
 def show(visit: Visit) -> Response:

@@ -1,0 +1,1 @@
+"""What to say on a thread and how to label it. Start at `replying`."""

@@ -1,0 +1,56 @@
+"""A worker: takes one issue at a time from the queue, and keeps its lease while it works."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from sqlalchemy import Engine
+
+from triage.bot.service.job import LeaseLost, do_job
+from triage.bot.service.logs import explain, log
+from triage.forges.github.app import App
+from triage.forges.protocol import RateLimited
+from triage.store import threads, work
+from triage.store.database import DatabaseError
+from triage.store.rules import load_rules
+
+
+def work_once(engine: Engine, app: App) -> bool:
+    """False if nothing was due."""
+    if (job := work.claim(engine)) is None:
+        return False
+    about = {"repository": job.repository, "number": job.number}
+    try:
+        with _renewing(lambda: work.renew(engine, job)):
+            done = do_job(engine, app, load_rules(engine), job)
+        work.finish(engine, job)
+        log("worked", logging.INFO, **about, outcome=done)
+    except LeaseLost:
+        log("lease lost", logging.WARNING, **about)
+    except RateLimited as limit:
+        with engine.connect() as connection:
+            watched = threads.watched(connection, name=job.repository)
+        work.postpone(engine, job, watched[0].installation if watched else None, limit.seconds)
+        log("rate limited", logging.WARNING, **about, seconds=round(limit.seconds))
+    except Exception as error:
+        log("work failed", logging.ERROR, **about, attempt=job.attempts, error=explain(error))
+        work.fail(engine, job, explain(error))
+    return True
+
+
+@contextmanager
+def _renewing(renew: Callable[[], object]) -> Iterator[None]:
+    """Downloads and screenshots can take longer than a lease."""
+    finished = threading.Event()
+
+    def keep() -> None:
+        while not finished.wait(work.LEASE_SECONDS / 4):
+            with suppress(DatabaseError):  # The lease is checked again before any write.
+                renew()
+
+    threading.Thread(target=keep, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

@@ -1,0 +1,1 @@
+"""What is known of darknet: its signals and findings, and the arithmetic behind them."""

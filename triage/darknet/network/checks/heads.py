@@ -1,0 +1,151 @@
+"""Checks of the detection layers: filters, classes, masks and anchors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import prod
+
+from triage.darknet.network.cfgs import Cfg
+from triage.darknet.network.checks.places import found, listed
+from triage.darknet.network.layer_shapes import HEADS
+from triage.darknet.network.options import count, integer, integers, kind_of, lines, word
+from triage.model.report import Finding, Section
+
+_DEFAULT_CLASSES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class _Feed:
+    """A head, and the channels that reach it."""
+
+    head: Section
+    feeder: Section
+    channels: int
+
+
+def box_values(head: str, coords: int = 4) -> int:
+    """What a box holds besides its classes."""
+    return 9 if head.lower() == "gaussian_yolo" else coords + 1
+
+
+def boxes_of(head: Section) -> int | None:
+    """A paste that shows no mask may only have left it out."""
+    if head.name != "region" and "mask" in head.options:
+        return len(integers(head, "mask"))
+    stated = head.name == "region" and "num" in head.options
+    return integer(head, "num", 1) if stated or head.whole_file else None
+
+
+def check_filters(cfg: Cfg) -> Iterator[Finding]:
+    feeds = list(_feeds(cfg))
+    wrong = [feed for feed in feeds if _filters(feed.head) != feed.channels]
+    if not wrong:
+        return
+    head, channels = wrong[0].head, wrong[0].channels
+    boxes, extra = boxes_of(head) or 1, box_values(head.name, integer(head, "coords", 4))
+    suited = channels // boxes - extra if channels % boxes == 0 else 0
+    filter_lines = [lines(feed.feeder, "filters")[0] for feed in wrong]
+    numbers: list[object] = [line.line for line in filter_lines]
+    label = "lines" if len(numbers) > 1 else "line"
+    yield found(
+        "filters-mismatch",
+        head,
+        [filter_lines[0], *lines(head, "classes", "mask" if "mask" in head.options else "num")],
+        head=head.name,
+        classes=_classes(head),
+        boxes=boxes,
+        extra=extra,
+        filters=channels,
+        needed=_filters(head),
+        suited_classes=suited if suited > 0 else None,
+        # Then one `classes=` was missed, and it is that which should change.
+        others_suited=any(_classes(f.head) == suited for f in feeds if f not in wrong) or None,
+        lines=f"{label} {listed(numbers)}" if head.whole_file else None,
+    )
+
+
+def check_classes(cfg: Cfg) -> Iterator[Finding]:
+    heads = [head for head in cfg.heads if "classes" in head.options]
+    if cfg.complete and len({_classes(head) for head in heads}) > 1:
+        evidence = [line for head in heads for line in lines(head, "classes")]
+        yield found("heads-differ", heads[0], evidence, counts=listed([*map(_classes, heads)]))
+
+
+def check_data_classes(cfg: Cfg, data: Section) -> Iterator[Finding]:
+    heads = [head for head in cfg.heads if "classes" in head.options]
+    counts = {_classes(head) for head in heads}
+    if len(counts) == 1 and "classes" in data.options and integer(data, "classes") not in counts:
+        evidence = [*lines(data, "classes"), *lines(heads[0], "classes")]
+        values = {"in_data": integer(data, "classes"), "in_cfg": _classes(heads[0])}
+        yield found("data-classes", data, evidence, **values)
+
+
+def check_anchors(cfg: Cfg) -> Iterator[Finding]:
+    for head in cfg.heads:
+        if "num" not in head.options and not head.whole_file:
+            continue
+        num, numbers = integer(head, "num", 1), count(head, "anchors")
+        # A paste may have wrapped or shortened the line.
+        wrong_count = numbers != 2 * num if head.whole_file else numbers > 2 * num
+        values = {"head": head.name, "num": num, "last": num - 1}
+        if numbers and wrong_count:
+            evidence, pairs = lines(head, "anchors", "num"), None if numbers % 2 else numbers // 2
+            skipped = numbers > 2 * num and _skips_surplus_anchors(cfg)
+            check = "anchors-surplus" if skipped else "anchors-count"
+            yield found(check, head, evidence, numbers=numbers, pairs=pairs, **values)
+        if any(not 0 <= index < num for index in integers(head, "mask")):
+            evidence = lines(head, "mask", "num")
+            covering = (
+                numbers // 2 if numbers // 2 > max(max(integers(head, "mask")), num) else None
+            )
+            mask = word(head, "mask")
+            yield found("mask-range", head, evidence, mask=mask, pairs=covering, **values)
+
+
+def check_first_version_head(cfg: Cfg) -> Iterator[Finding]:
+    """YOLOv1's [detection] reads a [connected] layer."""
+    for layer in cfg.layers if cfg.whole_file else ():
+        head = layer.section
+        if layer.kind == "detection" and layer.input and layer.index:
+            boxes = (1 + integer(head, "coords", 1)) * integer(head, "num", 1)
+            needed = integer(head, "side", 7) ** 2 * (boxes + integer(head, "classes", 1))
+            if needed != prod(layer.input):
+                evidence = [
+                    *lines(cfg.sections[layer.index - 1], "output"),
+                    *lines(head, "classes"),
+                ]
+                yield found("detection-outputs", head, evidence, needed=needed)
+
+
+def _skips_surplus_anchors(cfg: Cfg) -> bool:
+    """pjreddie's fork writes them past the end of its array. It cannot run a cfg with mish."""
+    if cfg.fork:
+        return cfg.fork != "pjreddie"
+    return any(word(section, "activation") == "mish" for section in cfg.sections)
+
+
+def _classes(head: Section) -> int:
+    return integer(head, "classes", _DEFAULT_CLASSES)
+
+
+def _filters(head: Section) -> int:
+    extra = box_values(head.name, integer(head, "coords", 4))
+    return (_classes(head) + extra) * (boxes_of(head) or 0)
+
+
+def _feeds(cfg: Cfg) -> Iterator[_Feed]:
+    inputs = {layer.index: layer.input for layer in cfg.layers} if cfg.whole_file else {}
+    for index, (feeder, head) in enumerate(zip(cfg.sections, cfg.sections[1:], strict=False), 1):
+        if head.name not in HEADS or boxes_of(head) is None:
+            continue
+        if (shape := inputs.get(index)) and min(shape) > 0:
+            yield _Feed(head, feeder, shape[2])
+        elif _surely_feeds(feeder, head):
+            yield _Feed(head, feeder, integer(feeder, "filters"))
+
+
+def _surely_feeds(feeder: Section, head: Section) -> bool:
+    """In a paste, only its look tells the head's own convolution from an earlier one."""
+    stated = "filters" in feeder.options and "classes" in head.options
+    plain = word(feeder, "activation", "linear") in ("linear", "logistic")
+    last = plain and not integer(feeder, "batch_normalize") and not head.after_gap
+    return kind_of(feeder) == "convolutional" and stated and last

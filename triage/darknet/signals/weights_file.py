@@ -1,0 +1,82 @@
+"""The weights file that a run loads."""
+
+import re
+
+from triage.darknet.signals.command import command_cfg, command_weights
+from triage.engine.case import Case, signal
+
+_RELEASES = "https://github.com/AlexeyAB/darknet/releases/download"
+# Words in a model's name, its starting weights, and the release that holds them.
+_BACKBONES = (
+    (r"v4.*tiny|tiny.*v4", "yolov4-tiny.conv.29", "darknet_yolo_v4_pre"),
+    (r"v4x.mish", "yolov4x-mish.conv.166", "darknet_yolo_v4_pre"),
+    (r"v4.csp.x.swish", "yolov4-csp-x-swish.conv.192", "darknet_yolo_v4_pre"),
+    (r"v4.csp.swish", "yolov4-csp-swish.conv.164", "darknet_yolo_v4_pre"),
+    (r"v4.csp", "yolov4-csp.conv.142", "darknet_yolo_v4_pre"),
+    (r"v4.p5", "yolov4-p5.conv.232", "darknet_yolo_v4_pre"),
+    (r"v4.p6", "yolov4-p6.conv.289", "darknet_yolo_v4_pre"),
+    (r"v4", "yolov4.conv.137", "darknet_yolo_v3_optimal"),
+)
+_STOCK_NAME = r"yolo(?:v\d)?x?(?:-(?:tiny|spp|csp|mish|p\d|x|swish|voc))*"
+_STOCK_CFG = re.compile(rf"{_STOCK_NAME}\.cfg")
+_PUBLISHED = re.compile(rf"({_STOCK_NAME})\.weights")
+_SAVED = re.compile(r"(.+)_(\d+|last|best|final)\.weights")
+
+
+@signal("weights.layers_loaded", int)
+def weights_layers_loaded(case: Case) -> int | None:
+    """How many layers the file filled. AlexeyAB's darknet has printed it since August 2019."""
+    weights = case.run.weights
+    case.cite(weights.loaded_evidence if weights else None)
+    return weights.layers_loaded if weights else None
+
+
+@signal("weights.layers_needed", int, asks="log")
+def weights_layers_needed(case: Case) -> int | None:
+    """How many layers the table shows; the network has more if the table is cut."""
+    layers = case.run.networks[-1].layers if case.run.networks else []
+    return layers[-1].index + 1 if layers else None
+
+
+@signal("weights.thousands_seen", int)
+def weights_thousands_seen(case: Case) -> int | None:
+    """How many thousand images the file's header says it was trained on."""
+    return case.run.weights.seen_thousands if case.run.weights else None
+
+
+@signal("weights.published", bool)
+def weights_published(case: Case) -> bool:
+    """The file is named like a finished, published model, such as yolov4.weights."""
+    return _PUBLISHED.fullmatch(_file_name(command_weights(case))) is not None
+
+
+@signal("weights.backbone_url", str)
+def weights_backbone_url(case: Case) -> str | None:
+    """Where to download the starting weights for training this model, if they are on GitHub."""
+    for name in (command_weights(case), command_cfg(case)):
+        for words, file, release in _BACKBONES:
+            if re.search(words, _file_name(name)):
+                return f"{_RELEASES}/{release}/{file}"
+    return None
+
+
+@signal("weights.backbone", str)
+def weights_backbone(case: Case) -> str | None:
+    """The name of that file, such as yolov4.conv.137."""
+    url = weights_backbone_url(case)
+    return url.rpartition("/")[2] if url else None
+
+
+@signal("weights.other_model", bool)
+def weights_other_model(case: Case) -> bool:
+    """The cfg is a stock one, and the name of the weights shows that they come from another."""
+    cfg, weights = _file_name(command_cfg(case)), _file_name(command_weights(case))
+    model = _SAVED.fullmatch(weights) or _PUBLISHED.fullmatch(weights)
+    if model is None:
+        return False
+    # Training names what it saves after its cfg.
+    return bool(_STOCK_CFG.fullmatch(cfg)) and model[1] != cfg.removesuffix(".cfg")
+
+
+def _file_name(path: str | None) -> str:
+    return re.split(r"[\\/]", path or "")[-1].lower()

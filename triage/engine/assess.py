@@ -1,0 +1,146 @@
+"""From a report and a set of rules to a verdict."""
+
+from triage.engine.attempt import Attempt
+from triage.engine.case import Case
+from triage.engine.checklist import asked_by, build_checklist
+from triage.engine.domain import Domain
+from triage.engine.matching import Symptoms
+from triage.engine.ranking import ANY_EARLIER_ERROR, Footing, footing, rank
+from triage.engine.rules.schema import RuleSet
+from triage.engine.wording import word
+from triage.model.assessment import Assessment, Diagnosis, Trial, Verdict
+from triage.model.report import Message, Report, Run
+
+MAX_POSSIBILITIES = 3
+TERSE = 450  # Characters of prose.
+
+
+def assess(report: Report, rules: RuleSet, domain: Domain, explain: bool = False) -> Assessment:
+    runs = [Case(report, run) for run in report.runs or [Run()]]
+    main = _first_to_fail(runs)
+    attempts = Symptoms(runs, main, [*report.findings, *domain.check(main)]).attempts(rules)
+    live = [attempt for attempt in attempts if attempt.rule.status == "stable"]
+    standing = rank([attempt for attempt in live if attempt.rule.level != "note"])
+    unexplained = _unexplained(report, live)
+    stated = _one_per_cause(_stated(standing, unexplained))
+    possible = _one_per_cause(_possible(standing, stated))[:MAX_POSSIBILITIES]
+    noted = _noted(live, stated, possible)
+
+    if stated and footing(stated[0]) is Footing.LOG:
+        main = stated[0].case
+    verdict = _verdict(report, stated, possible)
+    asked = [item for attempt in stated + possible for item in asked_by(attempt)]
+    return Assessment(
+        verdict=verdict,
+        report=report,
+        environment={key: _text(main.value(name)) for key, name in domain.environment.items()},
+        diagnoses=_worded(stated),
+        possibilities=_worded(possible),
+        notes=_worded(noted),
+        previews=_worded([a for a in attempts if a.truth and a.rule.status == "preview"]),
+        checklist=build_checklist(main, asked, unexplained=verdict == "needs-info"),
+        unexplained=unexplained,
+        trials=[_trial(attempt, stated, possible) for attempt in attempts] if explain else [],
+    )
+
+
+def _first_to_fail(runs: list[Case]) -> Case:
+    """The run with the first logged error, else the first that shows anything of itself."""
+    logged = (c for c in runs if any(e.evidence.origin != "prose" for e in c.run.errors))
+    shown = (c for c in runs if c.run.facts or c.run.command)
+    return next(logged, None) or next(shown, runs[0])
+
+
+def _unexplained(report: Report, attempts: list[Attempt]) -> list[Message]:
+    """The first error of each run that no diagnosis accounts for."""
+    explained = {id(a.case.run) for a in attempts if a.certain and a.rule.on != "prose"}
+    noted = {
+        a.case.message.order
+        for a in attempts
+        if a.truth and a.case.message and a.rule.level == "note"
+    }
+    return [
+        error
+        for run in report.runs
+        if id(run) not in explained
+        for error in [e for e in run.errors if e.asserted and e.order not in noted][:1]
+    ]
+
+
+def _stated(standing: list[Attempt], unexplained: list[Message]) -> list[Attempt]:
+    certain = [attempt for attempt in standing if attempt.certain]
+    shown = [attempt for attempt in certain if footing(attempt) is not Footing.DESCRIPTION]
+    # A described symptom is not the answer to a report whose log shows some other failure.
+    return shown if shown or unexplained else certain[:1]
+
+
+def _possible(standing: list[Attempt], stated: list[Attempt]) -> list[Attempt]:
+    settled_runs = {id(attempt.case.run) for attempt in stated}
+    settled_causes = {attempt.rule.cause for attempt in stated}
+    return [
+        attempt
+        for attempt in standing
+        if attempt.rule.cause not in settled_causes
+        and not (stated and footing(attempt) is not Footing.LOG)
+        and id(attempt.case.run) not in settled_runs
+    ]
+
+
+def _noted(live: list[Attempt], stated: list[Attempt], possible: list[Attempt]) -> list[Attempt]:
+    """A note yields to an answer with its own cause, and to the diagnoses that it `follows`."""
+    named = {attempt.rule.cause for attempt in stated + possible}
+    diagnosed = {name for a in stated for name in (a.rule.id, a.rule.cause, ANY_EARLIER_ERROR)}
+    return [
+        attempt
+        for attempt in live
+        if attempt.truth and attempt.rule.level == "note"
+        if attempt.rule.cause not in named and diagnosed.isdisjoint(attempt.rule.follows)
+    ]
+
+
+def _verdict(report: Report, stated: list[Attempt], possible: list[Attempt]) -> Verdict:
+    if stated:
+        return "diagnosed"
+    if report.intent == "solved":
+        return "no-failure"
+    errors = any(error.asserted for run in report.runs for error in run.errors)
+    # With little said and nothing asked, the picture is the report.
+    words = sum(len(m.text) for run in report.runs for m in run.messages if m.kind == "sentence")
+    hidden = bool(report.unread) and report.intent != "question" and words < TERSE
+    failed = errors or hidden or possible or report.intent == "failure"
+    return "needs-info" if failed else "no-failure"
+
+
+def _one_per_cause(attempts: list[Attempt]) -> list[Attempt]:
+    firsts: dict[str, Attempt] = {}
+    for attempt in attempts:
+        firsts.setdefault(attempt.rule.cause, attempt)
+    return list(firsts.values())
+
+
+def _worded(attempts: list[Attempt]) -> list[Diagnosis]:
+    return [word(attempt) for attempt in _one_per_cause(attempts)]
+
+
+def _trial(attempt: Attempt, stated: list[Attempt], possible: list[Attempt]) -> Trial:
+    if attempt.truth is False:
+        outcome = "its condition is false"
+    elif attempt.set_aside:
+        outcome = f"set aside: {attempt.set_aside}"
+    elif attempt in stated:
+        outcome = "diagnosis"
+    elif attempt.truth is None:
+        lead = "possibility" if attempt in possible else "undecided"
+        outcome = f"{lead}: lacks {', '.join(dict.fromkeys(attempt.lacking))}"
+    elif attempt in possible:
+        outcome = "possibility"
+    elif attempt.rule.status == "preview" or attempt.rule.level == "note":
+        outcome = "preview" if attempt.rule.status == "preview" else "note"
+    else:
+        outcome = "holds, but firmer or earlier evidence answers the report"
+    read = {name: _text(value) for name, value in attempt.read.items()}
+    return Trial(attempt.rule.id, outcome, next(iter(attempt.evidence()), None), read)
+
+
+def _text(value: object) -> str | None:
+    return None if value is None else str(value)

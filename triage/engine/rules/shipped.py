@@ -1,0 +1,69 @@
+"""Reads the knowledge base that ships in `kb/`."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import msgspec
+
+from triage.engine.rules.schema import FixStep, RuleSet, parse_rule
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    id: str
+    title: str
+    area: str
+
+
+def rule_files() -> dict[str, str]:
+    """Each shipped rule's text, by its path below `kb/rules`."""
+    areas = [area for area in files("triage.kb").joinpath("rules").iterdir() if area.is_dir()]
+    found = {
+        f"{area.name}/{file.name}": file.read_text(encoding="utf-8")
+        for area in areas
+        for file in area.iterdir()
+        if file.name.endswith(".toml")
+    }
+    return dict(sorted(found.items()))
+
+
+@cache
+def shipped_rules() -> RuleSet:
+    """The shipped rules straight from their files, with no database."""
+    return RuleSet(parse_rule(text, path) for path, text in rule_files().items())
+
+
+@cache
+def causes() -> dict[str, Cause]:
+    return {
+        cause: Cause(cause, title, area)
+        for area in _names_in("causes")
+        for cause, title in read_table(f"causes/{area}.toml").items()
+    }
+
+
+def describe(cause: str) -> Cause:
+    """A maintainer's own rule may bring a cause that the shipped list lacks."""
+    return causes().get(cause) or Cause(cause, cause.replace("-", " ").capitalize(), "other")
+
+
+@cache
+def shared_step_names() -> list[str]:
+    return _names_in("steps")
+
+
+@cache
+def shared_steps(name: str) -> tuple[FixStep, ...]:
+    return msgspec.convert(read_table(f"steps/{name}.toml")["fix"], tuple[FixStep, ...])
+
+
+def read_table(path: str) -> dict[str, Any]:
+    return tomllib.loads(files("triage.kb").joinpath(path).read_text(encoding="utf-8"))
+
+
+def _names_in(folder: str) -> list[str]:
+    names = (file.name for file in files("triage.kb").joinpath(folder).iterdir())
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))

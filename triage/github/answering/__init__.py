@@ -1,1 +1,0 @@
-"""What to say on a thread and how to label it. Start at `visit`."""

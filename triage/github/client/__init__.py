@@ -1,1 +1,0 @@
-"""GitHub's API as we use it: who we are, the calls we make, and the fields we read."""

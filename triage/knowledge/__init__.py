@@ -1,1 +1,0 @@
-"""What a report means: rules, the signals they read, and the arithmetic behind those."""

@@ -1,0 +1,1 @@
+"""Regular expressions as the rules, the scanner and prose use them."""
