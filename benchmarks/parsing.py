@@ -20,7 +20,8 @@ from pathlib import Path
 import msgspec
 
 import triage
-from triage.engine.rules.schema import Rule, RuleSet
+from triage.engine.rules.rule_set import RuleSet
+from triage.engine.rules.schema import Rule
 from triage.engine.rules.shipped import shipped_rules
 from triage.intake.source import Source
 from triage.parsing import report_reader

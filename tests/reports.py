@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from triage.engine.rules.schema import RuleSet, parse_rule
+from triage.engine.rules.rule_files import parse_rule
+from triage.engine.rules.rule_set import RuleSet
 from triage.engine.rules.shipped import shipped_rules
 from triage.intake.source import Source
 from triage.pipeline import assess_report, parse_sources

@@ -6,14 +6,15 @@ from triage.darknet.knowledge import DARKNET
 from triage.engine.assess import assess
 from triage.engine.attempt import Attempt
 from triage.engine.case import Case
-from triage.engine.rules.schema import Rule, RuleSet
+from triage.engine.rules.rule_set import RuleSet
+from triage.engine.rules.schema import Rule
 from triage.engine.wording import word
 from triage.intake.passages import read_passages
 from triage.intake.source import Source
 from triage.model.assessment import Assessment, Diagnosis
 from triage.model.passage import Passage, Unread
 from triage.model.report import Report, Run
-from triage.parsing.report_reader import read_report
+from triage.parsing.report_reader import read_report, restore_statements
 
 Passages = Iterable[Passage | Unread]
 
@@ -23,6 +24,12 @@ def parse_sources(
 ) -> Report:
     """`watch` sees the text as it streams by, and passes it on."""
     return read_report(watch(read_passages(sources)))
+
+
+def parse_stored(report: Report) -> Report:
+    """Makes a report from the database ready for the rules."""
+    restore_statements(report)
+    return report
 
 
 def assess_report(report: Report, rules: RuleSet, explain: bool = False) -> Assessment:

@@ -6,19 +6,8 @@ import pytest
 
 from tests.reports import RULE_FILE, SAMPLE
 from triage import diagnose
-from triage.cli import main
 
 DISK_FULL = "write: No space left on device"
-
-
-@pytest.fixture
-def kb(capsys):
-    def run(*arguments):
-        status = main(["kb", *map(str, arguments)])
-        output = capsys.readouterr()
-        return status, output.out + output.err
-
-    return run
 
 
 @pytest.fixture
@@ -112,10 +101,12 @@ def test_eval_scores_a_labelled_folder(kb, tmp_path):
     assert re.search(r"found +50\.0%  1/2", output)
 
 
-def test_the_rule_in_the_manual_is_valid(kb, tmp_path):
+def test_the_files_in_the_manual_are_valid(kb, tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
-    (tmp_path / "taught.toml").write_text(re.search(r"(?s)```toml\n(.*?)```", manual)[1])
-    assert kb("check", tmp_path / "taught.toml") == (0, "Checked 1 rule: 0 faults.\n")
+    problem, one_more_block, plain = re.findall(r"(?s)```toml\n(.*?)```", manual)
+    (tmp_path / "disk-full.toml").write_text(problem + one_more_block)
+    (tmp_path / "read-only.toml").write_text(plain)
+    assert kb("check", tmp_path) == (0, "Checked 3 rules: 0 faults.\n")
 
 
 def test_rules_given_together_may_name_each_other_but_not_share_an_id(kb, rule_file, tmp_path):

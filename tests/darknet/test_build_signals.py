@@ -18,7 +18,7 @@ def value_on_last_line(text, name):
         ('error C1083: 无法打开包括文件: "pthread.h": No such file', "pthread.h"),
         ("it tells me that opencv_world340.dll is missing", "opencv_world340.dll"),
         ("it says it can't find the file libcudart.so.10.1", "libcudart.so.10.1"),
-        ("I couldn't find any example of libdarknet.so usage", ""),
+        ("I couldn't find a page that explains libdarknet.so", ""),
         ("g++ -std=c++11 obj/gemm.o -o darknet -lcudnn", ""),
         ("a.c:3:1: warning: cudnn.h not found, going without", ""),
     ],

@@ -127,7 +127,7 @@ def test_windows_libraries(machine, windows, h200):
     needed = ["KERNEL32.dll", "api-ms-win-crt-l1-1-0.dll", "cudart64_12.dll", "cudnn64_9.dll"]
     pe("darknet.exe", ALEXEYAB + fatbin("right"), [*needed, "opencv_world4100.dll"])
     assessment = doctor()
-    assert only(assessment, "shared-library-missing").summary.endswith("find `cudnn64_9.dll`.")
+    assert "the library `cudnn64_9.dll` that" in only(assessment, "shared-library-missing").summary
     versions = [assessment.environment[key] for key in ("os", "cuda_runtime", "cudnn", "opencv")]
     assert versions == ["windows", "12", "9", "4.10.0"]
 

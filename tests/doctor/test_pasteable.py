@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.doctor.bench import SET_UP, edit, rules, weights, write
 from tests.doctor.programs import PJREDDIE, elf, fatbin
+from triage.darknet.findings.on_machine import ProgramOtherSystem
 from triage.doctor import examine
 from triage.doctor.examination import probed
 from triage.doctor.issue_report import render_report
@@ -98,7 +99,7 @@ def test_it_is_redacted(h200, monkeypatch):
 )
 def test_quoted_text_stays_text(text):
     examination = examine()
-    examination.find("any", probed("file", text, 1), value=text)
+    examination.find(ProgramOtherSystem(None, host=text), probed("file", text, 1))
     pasted = read_back(report_of(examination))
-    assert pasted.report.findings[-1].values == {"value": redact(text)}
+    assert pasted.report.findings[-1].values == {"host": redact(text)}
     assert pasted.verdict == "no-failure"

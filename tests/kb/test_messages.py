@@ -1,14 +1,17 @@
-"""kb/messages lists what the programs can print, each with its rule or a reason to have none."""
+"""`messages/` lists what the programs can print, each with its rule or a reason to have none."""
 
 import csv
-from importlib.resources import files
+from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
+from tests.reports import report_of
+from triage.engine.matching import read_line
 from triage.engine.rules.shipped import shipped_rules
 from triage.patterns.compiling import compile_pattern
 
-FOLDER = files("triage.kb") / "messages"
+FOLDER = Path(__file__).parent / "messages"
 INVENTORIES = sorted(path.name for path in FOLDER.iterdir() if path.name.endswith(".tsv"))
 
 
@@ -36,6 +39,10 @@ def test_each_named_rule_matches_its_message(name):
 
     def matches(row):
         rule = rules.get(row["rule"])
-        return rule and rule.pattern and compile_pattern(rule.pattern).search(row["message"])
+        report = report_of(f"```\n{row['message']}\n```")
+        lines = [line for run in report.runs for line in run.messages]
+        if rule.on in ("message", "error") and rule.statements:
+            return any(read_line(replace(rule, on="message"), line) is not None for line in lines)
+        return rule.pattern and compile_pattern(rule.pattern).search(row["message"])
 
     assert [row for row in rows_of(name) if row["rule"] and not matches(row)] == []

@@ -39,7 +39,7 @@ def test_the_log_outranks_the_words():
         ("[Solved] it crashed", "My cable was loose.", "no-failure"),
         (
             "CUDA out of memory",
-            'With big pictures, will you get "CUDA out of memory"?',
+            'With drone photos, would I see "CUDA out of memory"?',
             "no-failure",
         ),
         ("CUDA out of memory", "With bigger pictures, will I get better results?", "diagnosed"),
@@ -54,7 +54,7 @@ def test_the_log_outranks_the_words():
         ("Why is the chart blank?", "It is blank for me.", "needs-info"),
         ("Slow?", "My training is really slow.", "needs-info"),
         ("检测结果不对", "我的图片上出现很多框", "needs-info"),
-        ("Fine tuning", "When I want to start it the program aborts.", "needs-info"),
+        ("Fine tuning", "Each time I try to launch it the program aborts.", "needs-info"),
         ("Is this fine?", "batch=64\nit says something crashed.", "needs-info"),
         ("Backgrounds", "I have images with no objects. Should I add empty files?", "no-failure"),
         ("Fine tuning", "I want to freeze some layers. Is it wrong to do so?", "no-failure"),

@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from triage.engine.rules.rule_files import parse_rule
 from triage.intake.source import Source
-from triage.maintenance.validation import valid_rule
 from triage.rendering.markdown import render_comment
 from triage.store.database import open_database
 from triage.store.feedback import record_feedback, replace_reactions
@@ -59,7 +59,7 @@ def day(number):
 
 
 def add_rule(engine, rule_id, text):
-    rule = valid_rule(text, f"{rule_id}.toml")
+    rule = parse_rule(text, f"{rule_id}.toml")
     save_rule(engine, rule, text)
     return rule
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.store.stored import GADGET, GADGET_RULE, WIDGET_RULE, add_issue, add_rule, fill
-from triage.maintenance.validation import valid_rule
+from triage.engine.rules.rule_files import parse_rule
 from triage.store import history
 from triage.store.details import issue_details
 from triage.store.feedback import record_feedback
@@ -25,7 +25,7 @@ def effects(result):
 
 def test_a_new_rule_gains_issues_and_nothing_is_stored(engine):
     before = ask(fill(engine), "issues")
-    result = backtest(engine, [valid_rule(PREVIEW + GADGET_RULE, "gadget.toml")])
+    result = backtest(engine, [parse_rule(PREVIEW + GADGET_RULE, "gadget.toml")])
     assert (effects(result), result.tried) == ([(3, "gained")], 1)
     assert result.changes[0].after.startswith("gadget-loose")
     assert ask(engine, "issues") == before
@@ -34,13 +34,13 @@ def test_a_new_rule_gains_issues_and_nothing_is_stored(engine):
 
 def test_an_edit_changes_some_issues_and_loses_others(engine):
     edited = 'when = "gpu.capability > 7.0"\n' + WIDGET_RULE.replace("widget-loose", "other")
-    result = backtest(fill(engine), [valid_rule(edited, "widget.toml")])
+    result = backtest(fill(engine), [parse_rule(edited, "widget.toml")])
     assert effects(result) == [(2, "lost"), (1, "changed")]
     assert [change.contradicts for change in result.changes] == [None, "widget-loose"]
 
 
 def test_a_rule_in_force_is_compared_with_its_absence(sqlite):
-    rule = valid_rule(WIDGET_RULE, "widget.toml")
+    rule = parse_rule(WIDGET_RULE, "widget.toml")
     assert effects(backtest(fill(sqlite), [rule])) == [(2, "gained"), (1, "gained")]
     assert effects(backtest(sqlite, disable=["widget"])) == [(2, "lost"), (1, "lost")]
     limited = backtest(sqlite, [rule], selection=Selection(limit=1))
@@ -51,7 +51,7 @@ def test_a_rule_in_force_is_compared_with_its_absence(sqlite):
 def test_choosing_candidates_misses_no_issue(engine, words):
     add_issue(engine, 1, 'CUDA Error: "odd" 100%_\\ Sprocket Überlauf')
     text = WIDGET_RULE.replace('pattern = "widget has come loose"', f"pattern = '{words}'")
-    assert effects(backtest(engine, [valid_rule(text, "odd.toml")])) == [(1, "gained")]
+    assert effects(backtest(engine, [parse_rule(text, "odd.toml")])) == [(1, "gained")]
 
 
 def test_rerunning_updates_outcomes_and_queues_nothing(engine):

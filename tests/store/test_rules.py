@@ -12,7 +12,7 @@ TIGHTER = WIDGET_RULE.replace("The widget is loose.", "Tighter.")
 def release(engine, monkeypatch):
     def ship(**texts):
         files = {f"area/{name}.toml": text for name, text in texts.items()}
-        monkeypatch.setattr(rules, "rule_files", lambda: files)
+        monkeypatch.setattr(rules, "problem_files", lambda: files)
         rules.refresh_shipped_rules(engine)
 
     ship(widget=WIDGET_RULE, gadget=GADGET_RULE)
@@ -58,7 +58,7 @@ def test_a_disabled_override_does_not_uncover_the_shipped_rule(engine, release):
 
 def test_a_broken_shipped_file_warns_and_keeps_its_last_copy(engine, release, caplog):
     release(widget="cause = ", gadget=GADGET_RULE)
-    assert "widget: not valid TOML" in caplog.text
+    assert "widget.toml: not valid TOML" in caplog.text
     assert load_rules(engine).get("widget").summary == "The widget is loose."
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.store.stored import GADGET_RULE, WIDGET_RULE, fill
 from tests.web.client import field, post
-from triage.engine.rules.schema import parse_rule
+from triage.engine.rules.rule_files import parse_rule
 from triage.store.rules import load_rules, stored_rules
 from triage.store.text.error_shapes import masked
 from triage.web import reruns

@@ -9,7 +9,7 @@ from triage.cli.query import add_filters, selection_from
 from triage.engine.rules.schema import Rule
 from triage.errors import InputError
 from triage.maintenance.checking import read_rule_files
-from triage.maintenance.validation import valid_rule
+from triage.maintenance.validation import valid_rules
 from triage.store.database import open_database
 from triage.store.history import Change, backtest, rerun
 from triage.store.queries.export import FORMATS
@@ -31,8 +31,8 @@ def run_backtest(options: argparse.Namespace) -> int:
     if not options.rules and not options.disable:
         raise InputError("name a rule to try, or one to --disable")
     engine, selection = open_database(), selection_from(options)
-    stored = {entry.id: entry.rule for entry in stored_rules(engine)}
-    rules = [stored.get(name) or _read_rule(Path(name)) for name in options.rules]
+    stored = {entry.id: [entry.rule] for entry in stored_rules(engine)}
+    rules = [rule for name in options.rules for rule in stored.get(name) or _read_rules(Path(name))]
     result = backtest(engine, rules, options.disable, selection)
     answer = Answer([field.name for field in fields(Change)], list(map(astuple, result.changes)))
     if result.changes or options.format != "table":
@@ -51,7 +51,7 @@ def run_rerun(options: argparse.Namespace) -> int:
     return 0
 
 
-def _read_rule(path: Path) -> Rule:
+def _read_rules(path: Path) -> list[Rule]:
     if not path.is_file():
         raise InputError(f"{path} is neither a file nor a stored rule's id")
-    return valid_rule(read_rule_files([path])[str(path)], str(path))
+    return valid_rules(read_rule_files([path])[str(path)], str(path))

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from triage.cli.backtest import configure_backtest, run_backtest, run_rerun
-from triage.engine.rules.schema import parse_rule
+from triage.engine.rules.rule_files import split_rules
 from triage.engine.rules.shipped import describe
 from triage.errors import RuleError, TriageError
-from triage.maintenance.checking import check_rules, read_rule_files
+from triage.maintenance.checking import check_rules, count_rules, read_rule_files
 from triage.maintenance.evaluation import evaluate
 from triage.rendering.phrases import printable
 from triage.store import rules as store
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         return added
 
     action("list", _list, "list the rules").add_argument("area", nargs="?", help="such as gpu")
-    action("show", _show, "print a rule, or all the rules for a cause").add_argument("id")
+    action("show", _show, "print a rule, or all those of a cause or a problem").add_argument("id")
     action("search", _search, "find rules by their text").add_argument("words", nargs="+")
     check = action("check", _check, "validate rule files, or every rule in use")
     check.add_argument("files", nargs="*", type=Path, help="files or folders")
@@ -82,11 +82,15 @@ def _print_table(rules: list[store.StoredRule], if_none: str) -> int:
 
 def _show(options: argparse.Namespace) -> int:
     rules = _stored()
-    chosen = [s for s in rules if s.id == options.id] or [
-        s for s in rules if s.rule.cause == options.id
-    ]
+    chosen = (
+        [s for s in rules if s.id == options.id]
+        or [s for s in rules if s.rule.cause == options.id]
+        or [s for s in rules if s.rule.problem == options.id]
+    )
     if not chosen:
-        raise TriageError(f"no rule or cause is called {options.id!r}; try `triage kb search`")
+        raise TriageError(
+            f"no rule, cause or problem is called {options.id!r}; try `triage kb search`"
+        )
     for stored in chosen:
         print(f"# {stored.id} ({stored.origin}{'' if stored.enabled else ', disabled'})")
         _print_lines(stored.text.splitlines())
@@ -100,7 +104,7 @@ def _check(options: argparse.Namespace) -> int:
     }
     faults = check_rules(files, store.load_rules(engine))
     _print_lines(faults)
-    print(f"Checked {_count(len(files), 'rule')}: {_count(len(faults), 'fault')}.")
+    print(f"Checked {_count(count_rules(files), 'rule')}: {_count(len(faults), 'fault')}.")
     return 1 if faults else 0
 
 
@@ -109,9 +113,9 @@ def _add(options: argparse.Namespace) -> int:
     if faults := check_rules(files, store.load_rules(engine)):
         raise RuleError("; ".join(faults) + "; nothing was added")
     for file, text in files.items():
-        rule = parse_rule(text, file)
-        store.save_rule(engine, rule, text)
-        print(f"Added {rule.id}.")
+        for rule, own_text in split_rules(text, file):
+            store.save_rule(engine, rule, own_text)
+            print(f"Added {rule.id}.")
     return 0
 
 

@@ -6,7 +6,7 @@ import signal
 import sys
 
 from triage.cli.streams import echoed, with_progress
-from triage.engine.rules.schema import RuleSet
+from triage.engine.rules.rule_set import RuleSet
 from triage.errors import InputError
 from triage.intake.source import Source
 from triage.pipeline import assess_report, parse_sources

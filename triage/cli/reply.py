@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from triage.bot.policy.replying import Occasion, Outcome, Visit
-from triage.engine.rules.schema import RuleSet
+from triage.engine.rules.rule_set import RuleSet
 from triage.errors import InputError, TriageError
 from triage.forges.github.app import connect
 from triage.forges.github.credentials import PUBLIC_API, api_url

@@ -2,6 +2,7 @@
 
 import triage.darknet.signals  # noqa: F401
 from triage.darknet.network.checks import check_report
+from triage.darknet.released import released_values, typed_values
 from triage.engine.case import SIGNALS
 from triage.engine.domain import Domain
 
@@ -9,6 +10,8 @@ __all__ = ["DARKNET", "SIGNALS"]
 
 DARKNET = Domain(
     check=check_report,
+    typed_values=typed_values,
+    text_values=released_values,
     environment={
         "program": "program.name",
         "os": "system.os",

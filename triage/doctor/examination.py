@@ -1,9 +1,12 @@
 """What the probes write into: a report for the rules, and a list of what was looked at."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import cast
 
-from triage.model.report import Evidence, Fact, FactName, Finding, Origin, Report
+from msgspec import structs
+
+from triage.darknet.findings.found import Found
+from triage.model.report import Evidence, Fact, FactName, Origin, Report
 
 MAX_QUOTED = 200
 
@@ -42,27 +45,30 @@ class Examination:
         found = self.report.facts.get(name)
         return found.value if found else None
 
-    def find(self, check: str, *evidence: Evidence, **values: object) -> None:
-        given = {name: _valid(value) for name, value in values.items() if value is not None}
-        self.report.findings.append(Finding(check, list(evidence), given))
+    def find(self, found: Found, *evidence: Evidence, count: int = 1) -> None:
+        finding = found.at(*evidence)
+        for name, value in finding.values.items():
+            if isinstance(value, str | list):
+                finding.values[name] = (
+                    _valid(value) if isinstance(value, str) else [*map(_valid, value)]
+                )
+        self.report.findings.append(replace(finding, count=count))
 
 
 @dataclass(slots=True)
 class Tally:
     """Repeats of related faults. They become one finding, whose values count each kind."""
 
-    check: str
     kinds: dict[str, list[Evidence]] = field(default_factory=dict)
 
     def add(self, kind: str, evidence: Evidence) -> None:
         self.kinds.setdefault(kind, []).append(evidence)
 
-    def record(self, examination: Examination, **values: object) -> None:
+    def record(self, examination: Examination, found: Found) -> None:
         if not self.kinds:
             return
         # Only the first few lines are shown, so each kind gets one of them.
         firsts = [lines[0] for lines in self.kinds.values()]
         others = [line for lines in self.kinds.values() for line in lines[1:]]
-        counts = {kind: f"{len(lines):,}" for kind, lines in self.kinds.items()}
-        examination.find(self.check, *firsts, *others, **counts, **values)
-        examination.report.findings[-1].count = len(firsts) + len(others)
+        found = structs.replace(found, **{kind: len(lines) for kind, lines in self.kinds.items()})
+        examination.find(found, *firsts, *others, count=len(firsts) + len(others))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
+from triage.darknet.released import released_values
 from triage.doctor.examination import Examination
 from triage.engine.attempt import MAX_EVIDENCE
 from triage.model.assessment import Assessment
@@ -45,7 +46,7 @@ def _observations(examination: Examination) -> Iterator[str]:
 
 
 def _finding(finding: Finding) -> Iterator[str]:
-    pairs = (f"{name}={_quoted(value)}" for name, value in finding.values.items())
+    pairs = (f"{name}={_quoted(value)}" for name, value in released_values(finding).items())
     yield from _wrapped(f"doctor found {_quoted(finding.check)} {finding.count}", pairs)
     for evidence in finding.evidence[:MAX_EVIDENCE]:
         place = f"{_quoted(evidence.source)} {evidence.line or 0}"

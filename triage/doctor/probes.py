@@ -7,6 +7,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
+from triage.darknet.findings.on_machine import ProgramNotBuilt, ToolkitForNextBuild
 from triage.darknet.signals.contents import about_building
 from triage.doctor.binary.build_files import find_build_file
 from triage.doctor.binary.program import Program, find_program, read_program
@@ -41,14 +42,14 @@ def examine(
         check_program(examination, program, gpus)
     elif darknet:
         examination.saw("Program", f"none built in {darknet}")
-        examination.find("program-not-built", probed(darknet, "holds no darknet program"))
+        examination.find(ProgramNotBuilt(), probed(darknet, "holds no darknet program"))
     else:
         examination.saw("Program", "none here or on PATH; name it with --darknet")
     if build := find_build_file(program.path.parent if program else darknet or Path()):
         check_build_file(examination, build, gpus)
     if gpus and examination.fact("cuda_toolkit") and not (program and program.uses_gpu):
         gcc = (examination.fact("compiler") or "").partition("gcc ")[2]
-        examination.find("toolkit-for-next-build", gcc=gcc or None)
+        examination.find(ToolkitForNextBuild(gcc=gcc or None))
     Project(examination, roles, detect).examine(progress)
     return examination
 

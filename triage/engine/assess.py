@@ -5,8 +5,8 @@ from triage.engine.case import Case
 from triage.engine.checklist import asked_by, build_checklist
 from triage.engine.domain import Domain
 from triage.engine.matching import Symptoms
-from triage.engine.ranking import ANY_EARLIER_ERROR, Footing, footing, rank
-from triage.engine.rules.schema import RuleSet
+from triage.engine.ranking import ANY_EARLIER_ERROR, Footing, best_informed, footing, rank
+from triage.engine.rules.rule_set import RuleSet
 from triage.engine.wording import word
 from triage.model.assessment import Assessment, Diagnosis, Trial, Verdict
 from triage.model.report import Message, Report, Run
@@ -18,7 +18,7 @@ TERSE = 450  # Characters of prose.
 def assess(report: Report, rules: RuleSet, domain: Domain, explain: bool = False) -> Assessment:
     runs = [Case(report, run) for run in report.runs or [Run()]]
     main = _first_to_fail(runs)
-    attempts = Symptoms(runs, main, [*report.findings, *domain.check(main)]).attempts(rules)
+    attempts = Symptoms(runs, main, domain).attempts(rules)
     live = [attempt for attempt in attempts if attempt.rule.status == "stable"]
     standing = rank([attempt for attempt in live if attempt.rule.level != "note"])
     unexplained = _unexplained(report, live)
@@ -115,7 +115,7 @@ def _one_per_cause(attempts: list[Attempt]) -> list[Attempt]:
     firsts: dict[str, Attempt] = {}
     for attempt in attempts:
         firsts.setdefault(attempt.rule.cause, attempt)
-    return list(firsts.values())
+    return [best_informed(first, attempts) for first in firsts.values()]
 
 
 def _worded(attempts: list[Attempt]) -> list[Diagnosis]:

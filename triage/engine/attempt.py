@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from triage.engine.case import SIGNALS, Case
 from triage.engine.rules.conditions import judge
 from triage.engine.rules.schema import Rule
+from triage.engine.rules.templates import fill
 from triage.model.passage import DOUBTFUL_DIGIT
-from triage.model.report import Evidence
+from triage.model.report import Evidence, FindingValue
 
 MAX_EVIDENCE = 4
 
@@ -16,13 +17,24 @@ MAX_EVIDENCE = 4
 class Attempt:
     rule: Rule
     case: Case
-    captures: dict[str, str] = field(default_factory=dict)
+    captures: dict[str, FindingValue] = field(default_factory=dict)
     read: dict[str, object] = field(default_factory=dict)  # Each signal consulted, in order.
     truth: bool | None = None
     lacking: list[str] = field(default_factory=list)
     set_aside: str | None = None  # Why it is not reported, although its condition allows it.
 
     def value(self, name: str) -> object:
+        """A signal, or `match.NAME`: a field, capture or finding's value, else one of `values`."""
+        group, _, key = name.partition(".")
+        if group == "match" and key not in self.captures and key in self.rule.values:
+            stated = self.rule.values[key]
+            self.read[name] = (
+                (fill(stated, self._given) or None) if isinstance(stated, str) else stated
+            )
+            return self.read[name]
+        return self._given(name)
+
+    def _given(self, name: str) -> object:
         group, _, key = name.partition(".")
         if group == "match":
             self.read[name] = self.captures.get(key)
@@ -31,10 +43,7 @@ class Attempt:
         return self.read[name]
 
     def capture(self, found: re.Match[str]) -> None:
-        for name, text in found.groupdict().items():
-            around = found.string[max(found.start(name) - 1, 0) : found.end(name) + 1]
-            if text is not None and DOUBTFUL_DIGIT not in around:
-                self.captures[name] = text
+        self.captures |= captures_of(found)
 
     def decide(self) -> None:
         judgement = judge(self.rule.when, self)
@@ -55,3 +64,13 @@ class Attempt:
         if not lines:
             lines = [message.evidence for message in case.run.messages[-1:]]
         return tuple(dict.fromkeys(lines))[:MAX_EVIDENCE]
+
+
+def captures_of(found: re.Match[str]) -> dict[str, str]:
+    """Without those that hold or touch a digit which was not read for sure."""
+    return {
+        name: text
+        for name, text in found.groupdict().items()
+        if text is not None
+        if DOUBTFUL_DIGIT not in found.string[max(found.start(name) - 1, 0) : found.end(name) + 1]
+    }

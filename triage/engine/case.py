@@ -1,6 +1,6 @@
 """One symptom in its context: what a signal is computed from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -16,13 +16,14 @@ class Signal:
     description: str
     asks: str | None  # The checklist item that would supply it.
     compute: Callable[["Case"], object]
+    internal: bool  # For shipped rules only: a later release may change or drop it.
 
 
 SIGNALS: dict[str, Signal] = {}
 
 
 def signal(
-    name: str, kind: type, asks: str | None = None
+    name: str, kind: type, asks: str | None = None, internal: bool = False
 ) -> Callable[[Callable[["Case"], T]], Callable[["Case"], T]]:
     """Register a function as a signal that rules may read. Its docstring is its description.
 
@@ -30,7 +31,8 @@ def signal(
     """
 
     def register(compute: Callable[["Case"], T]) -> Callable[["Case"], T]:
-        SIGNALS[name] = Signal(name, kind, " ".join((compute.__doc__ or "").split()), asks, compute)
+        description = " ".join((compute.__doc__ or "").split())
+        SIGNALS[name] = Signal(name, kind, description, asks, compute, internal)
 
         def memoised(case: "Case") -> T:
             value: T = case.value(name)
@@ -83,6 +85,13 @@ class Case:
             self.run_memo[compute] = compute(self)
         result: T = self.run_memo[compute]
         return result
+
+    def printed(self, statement: str) -> Iterator[tuple[dict[str, str], Evidence]]:
+        """The fields of each of the run's lines that holds this statement, with the line."""
+        for message in self.run.messages:
+            for parsed in message.parsed:
+                if parsed.statement == statement:
+                    yield parsed.fields, message.evidence
 
     def find(self, name: FactName) -> Fact | None:
         """From this run's log, else a run that fails alike, else tools and prose."""

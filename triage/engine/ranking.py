@@ -1,5 +1,6 @@
 """Orders the rules that fired, root cause first, and sets aside those that others account for."""
 
+import re
 from enum import IntEnum
 
 from triage.engine.attempt import Attempt
@@ -37,6 +38,26 @@ def rank(attempts: list[Attempt]) -> list[Attempt]:
     for attempt in open_:
         attempt.set_aside = attempt.set_aside or _consequence(attempt, open_)
     return sorted((a for a in open_ if not a.set_aside), key=places.__getitem__)
+
+
+def best_informed(first: Attempt, attempts: list[Attempt]) -> Attempt:
+    """A problem's detects give the same advice, so the one that can fill in most of it speaks."""
+    twins = [
+        attempt
+        for attempt in attempts
+        if first.rule.problem and attempt.rule.problem == first.rule.problem
+        if attempt.rule is not first.rule and attempt.rule.cause == first.rule.cause
+        if attempt.certain is first.certain and attempt.rule.level == first.rule.level
+        if attempt.case.run is first.case.run or footing(attempt) is not Footing.LOG
+    ]
+    return max([first, *twins], key=_values_for_advice) if twins else first
+
+
+def _values_for_advice(attempt: Attempt) -> int:
+    rule = attempt.rule
+    advice = "".join([rule.summary, *(s.text + s.command + s.snippet for s in rule.fix)])
+    given = {*attempt.captures, *(name for name, value in rule.values.items() if value is not True)}
+    return len(given.intersection(re.findall(r"match\.(\w+)", advice)))
 
 
 def _position(attempt: Attempt) -> tuple[bool, int, Footing, int, bool]:

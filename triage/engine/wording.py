@@ -14,6 +14,7 @@ from triage.model.assessment import Diagnosis, Step
 def word(attempt: Attempt) -> Diagnosis:
     rule, cause = attempt.rule, describe(attempt.rule.cause)
     summary = fill(rule.summary, attempt.value) or f"{cause.title}."
+    summary = f"{fill(rule.seen, attempt.value) or ''} {summary}"
     evidence = attempt.evidence()  # Before the steps, whose signals are not evidence.
     return Diagnosis(
         cause=cause.id,

@@ -6,12 +6,12 @@ from functools import cache
 from importlib.resources import files
 from itertools import pairwise
 
-from triage.engine.rules.shipped import rule_files
+from triage.engine.rules.shipped import problem_files
 
 WORD = re.compile(r"[A-Za-z][A-Za-z_]*")
 
 _LITERAL = re.compile(r'//.*|"((?:[^"\\\n]|\\.)+)"|/((?:[^/\\\n]|\\.)+)/')
-_PATTERN = re.compile(r"^pattern = (?:'''(.*?)'''|([^\n]*))", re.MULTILINE | re.DOTALL)
+_PATTERN = re.compile(r"^(?:pattern|says) = (?:'''(.*?)'''|([^\n]*))", re.MULTILINE | re.DOTALL)
 _REGEX_SYNTAX = re.compile(r"\(\?P<\w+>|\(\?[a-z]+[:)]|\[(?:[^\]\\]|\\.)+\]|\\.")
 _PHRASE = re.compile(r"[A-Za-z_]+(?:[:,]? [A-Za-z_]+)+")
 
@@ -41,5 +41,5 @@ def _grammar_literals() -> list[str]:
 
 
 def _rule_patterns() -> list[str]:
-    found = (_PATTERN.search(text) for text in rule_files().values())
-    return [_REGEX_SYNTAX.sub("|", match[1] or match[2] or "") for match in found if match]
+    found = (match for text in problem_files().values() for match in _PATTERN.finditer(text))
+    return [_REGEX_SYNTAX.sub("|", match[1] or match[2] or "") for match in found]

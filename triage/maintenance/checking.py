@@ -7,11 +7,19 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from triage.engine.ranking import ANY_EARLIER_ERROR
-from triage.engine.rules.schema import MAX_RULE_CHARACTERS, Rule, RuleSet, parse_rule
-from triage.engine.rules.shipped import causes
+from triage.engine.rules.rule_files import (
+    MAX_RULE_CHARACTERS,
+    parse_rule,
+    parse_rules,
+    place_of,
+    split_rules,
+)
+from triage.engine.rules.rule_set import RuleSet
+from triage.engine.rules.schema import Rule
+from triage.engine.rules.shipped import causes, shipped_rules
 from triage.errors import InputError, RuleError
 from triage.maintenance.examples import example_faults
-from triage.maintenance.validation import faults, valid_rule
+from triage.maintenance.validation import faults
 
 
 def read_rule_files(paths: Iterable[Path]) -> dict[str, str]:
@@ -46,25 +54,44 @@ def read_text(file: Path, limit: int) -> str:
 
 def check_rules(files: dict[str, str], rules: RuleSet) -> list[str]:
     """The faults of files that are to be used together, and so may name each other."""
-    valid: dict[str, tuple[str, Rule]] = {}
-    found = []
+    found: list[str] = []
+    read: list[tuple[str, Rule]] = []
     for file, text in files.items():
-        with suppress(RuleError):  # Reported below.
-            rule = valid_rule(text, file)
-            if valid.setdefault(rule.id, (file, rule))[0] != file:
-                found.append(f"{file}: id: {valid[rule.id][0]} has the same one")
-    together = rules.changed(add=(rule for _, rule in valid.values()))
-    return found + [f for file, text in files.items() for f in check_rule(text, file, together)[1]]
+        try:
+            read += [(file, rule) for rule, _ in split_rules(text, file)]
+        except RuleError as error:
+            found.append(str(error))
+    homes: dict[str, str] = {}
+    for file, rule in read:
+        if homes.setdefault(rule.id, file) != file:
+            found.append(f"{place_of(rule, file)}: id: {homes[rule.id]} has the same one")
+    # One detect of a problem may be checked alone, so its twins may be among the shipped ones.
+    others = [*rules.changed(add=(rule for _, rule in read))]
+    if any(rule.problem for _, rule in read):
+        others += [rule for rule in shipped_rules() if rule.id not in homes]
+    checked = [(file, rule, list(faults(rule, others))) for file, rule in read]
+    together = rules.changed(add=(rule for _, rule, wrong in checked if not wrong))
+    for file, rule, wrong in checked:
+        own = [*wrong, *_relation_faults(rule, together)]
+        found += [f"{place_of(rule, file)}: {f}" for f in own or example_faults(rule, together)]
+    return found
 
 
 def check_rule(text: str, file: str, rules: RuleSet) -> tuple[Rule | None, list[str]]:
-    """The rule, if it can be read at all, and its faults, each naming the file and the field."""
+    """The file's one rule, if it can be read at all, and its faults."""
     try:
-        rule = parse_rule(text, file)
+        return parse_rule(text, file), check_rules({file: text}, rules)
     except RuleError as error:
         return None, [str(error)]
-    found = [*faults(rule), *_relation_faults(rule, rules)] or list(example_faults(rule, rules))
-    return rule, [f"{file}: {fault}" for fault in found]
+
+
+def count_rules(files: dict[str, str]) -> int:
+    """A file that cannot be read counts as one."""
+    counts = dict.fromkeys(files, 1)
+    for file, text in files.items():
+        with suppress(RuleError):
+            counts[file] = len(parse_rules(text, file))
+    return sum(counts.values())
 
 
 def _relation_faults(rule: Rule, rules: RuleSet) -> list[str]:

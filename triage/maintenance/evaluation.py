@@ -7,7 +7,7 @@ from typing import Annotated
 
 import msgspec
 
-from triage.engine.rules.schema import RuleSet
+from triage.engine.rules.rule_set import RuleSet
 from triage.errors import InputError
 from triage.intake.source import Source
 from triage.maintenance.checking import read_text

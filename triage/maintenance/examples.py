@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from triage.engine.rules.schema import Example, Rule, RuleSet
+from triage.engine.rules.rule_set import RuleSet
+from triage.engine.rules.schema import Example, Rule
 from triage.intake.source import Source
 from triage.model.assessment import Assessment, Diagnosis
 from triage.model.report import Evidence, Finding
@@ -13,12 +14,13 @@ def example_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
     """Examples run beside all the other `rules`, as a real report would."""
     if rules.get(rule.id) != rule:
         rules = rules.changed(add=[rule])
+    table = "" if rule.problem else "examples."
     for number, example in enumerate(map(_in_full, rule.examples.matches)):
         if fault := _match_fault(rule, example, _assess(example, rules)):
-            yield f"examples.matches[{number}]: {fault}"
+            yield f"{table}matches[{number}]: {fault}"
     for number, example in enumerate(map(_in_full, rule.examples.rejects)):
         if _given_by(rule, _assess(example, rules), possible=False):
-            yield f"examples.rejects[{number}]: the rule fires on it"
+            yield f"{table}rejects[{number}]: the rule fires on it"
 
 
 def _in_full(example: str | Example) -> Example:
@@ -55,7 +57,7 @@ def _match_fault(rule: Rule, example: Example, assessment: Assessment) -> str | 
         return f"the rule does not fire ({outcomes[0] if outcomes else 'its symptom is absent'})"
     if rule.fix and not diagnosis.fix:
         return "no fix step applies"
-    if diagnosis.summary == f"{diagnosis.title}." != rule.summary:
+    if diagnosis.summary.endswith(f"{diagnosis.title}.") and diagnosis.title not in rule.summary:
         return "the summary prints an unknown value"
     steps = "\n".join(f"{step.text}\n{step.command or ''}" for step in diagnosis.fix)
     for wanted in example.fix_has:

@@ -1,81 +1,94 @@
 """Checks a rule without running it: its signals, conditions, templates and sources."""
 
-import difflib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from triage.darknet.knowledge import SIGNALS
 from triage.engine import checklist
 from triage.engine.rules import conditions, templates
-from triage.engine.rules.schema import FixStep, Rule, parse_rule
-from triage.engine.rules.shipped import shared_step_names
+from triage.engine.rules.rule_files import parse_rules, place_of
+from triage.engine.rules.schema import FixStep, Rule
+from triage.engine.rules.shipped import shared_step_names, shipped_rules
 from triage.errors import RuleError
+from triage.maintenance.names import Names, names_for, symptom_faults, unknown
 from triage.patterns.backtracking import danger_in
-from triage.patterns.compiling import compile_pattern, syntax_fault
 
 
-def valid_rule(text: str, file: str) -> Rule:
-    """The rule in `text`. Raises RuleError, naming the file and field of each fault."""
-    rule = parse_rule(text, file)
-    if found := list(faults(rule)):
-        raise RuleError("; ".join(f"{file}: {fault}" for fault in found))
-    return rule
+def valid_rules(text: str, file: str) -> list[Rule]:
+    """The rules in `text`, fit to run. Raises RuleError, naming the file and field of each fault.
+
+    A slip in a plain rule's finding passes, as it does no harm and the first release took it.
+    """
+    rules = parse_rules(text, file)
+    others = [*rules, *shipped_rules()] if rules[0].problem else []
+    found = [f"{place_of(r, file)}: {f}" for r in rules for f in faults(r, others, lenient=True)]
+    if found:
+        raise RuleError("; ".join(found))
+    return rules
 
 
-def faults(rule: Rule) -> Iterator[str]:
-    captures = _captures(rule)
-    if not rule.pattern and (rule.on not in ("error", "run") or not rule.when):
-        yield "pattern: a rule needs one (on `error` and `run`, a `when` will do)"
-    if danger := danger_in(rule.pattern):
-        yield f"pattern: {danger}"
-    yield from _condition_faults("when", rule.when, captures)
-    yield from _template_faults("summary", rule.summary, captures)
-    yield from step_faults(rule.fix, captures)
+def faults(rule: Rule, others: Iterable[Rule] = (), lenient: bool = False) -> Iterator[str]:
+    """A problem's advice may use a value that only its detects among `others` give."""
+    lenient = lenient and not rule.problem
+    own = names_for(rule, (), lenient)
+    shared = names_for(rule, others, lenient)
+    yield from symptom_faults(rule, lenient)
+    for pattern, field in {rule.pattern: "pattern", rule.says: "says"}.items():
+        if danger := danger_in(pattern):
+            yield f"{field}: {danger}"
+    yield from _condition_faults("when", rule.when, own)
+    yield from _template_faults("seen", rule.seen, own)
+    for name, value in rule.values.items():
+        if isinstance(value, str):
+            yield from _template_faults(f"values.{name}", value, shared)
+    if rule.problem and rule.level == "note":
+        yield from _template_faults("note", rule.summary, own)
+    elif rule.problem and not rule.summary:
+        yield "summary: say what went wrong"
+    else:
+        yield from _template_faults("summary", rule.summary, shared)
+    yield from step_faults(rule.fix, shared)
     if not rule.fix and rule.level != "note":
         yield "fix: give at least one step"
     for item in rule.asks:
-        yield from _unknown("asks", "checklist item", item, list(checklist.items()))
-    if not rule.sources:
-        yield "sources: cite the source line, document or thread that shows the fix"
-    for source in rule.sources:
-        if not source.startswith("https://") or any(char in source for char in " \t\n<>()`\"'"):
-            yield f"sources: {source!r} is not a plain https address"
-    for name in ("matches", "rejects"):
-        if not getattr(rule.examples, name):
-            yield f"examples.{name}: give at least one"
+        yield from unknown("asks", "checklist item", item, checklist.items())
+    yield from _source_faults(rule.sources)
+    yield from _example_faults(rule)
 
 
-def step_faults(steps: tuple[FixStep, ...], captures: set[str] | None) -> Iterator[str]:
+def step_faults(steps: tuple[FixStep, ...], names: Names) -> Iterator[str]:
     for number, step in enumerate(steps):
         field = f"fix[{number}]"
         if bool(step.text) == bool(step.use) or (step.command and step.snippet):
             yield f"{field}: give `use`, or `text` with at most one of `command` and `snippet`"
         if step.use:
-            yield from _unknown(f"{field}.use", "shared steps", step.use, shared_step_names())
+            yield from unknown(f"{field}.use", "shared steps", step.use, shared_step_names())
         for name in ("when", "unless"):
-            yield from _condition_faults(f"{field}.{name}", getattr(step, name), captures)
+            yield from _condition_faults(f"{field}.{name}", getattr(step, name), names)
         for name in ("text", "command", "snippet"):
-            yield from _template_faults(f"{field}.{name}", getattr(step, name), captures)
+            yield from _template_faults(f"{field}.{name}", getattr(step, name), names)
 
 
-def _captures(rule: Rule) -> set[str] | None:
-    """The `match.*` names that the rule's patterns define; None if a check supplies them."""
-    if rule.on == "finding":
-        return None
-    patterns = [rule.pattern]
-    for condition in filter(None, [rule.when, *(c for s in rule.fix for c in (s.when, s.unless))]):
-        try:
-            patterns += conditions.patterns_in(condition)
-        except ValueError:
-            return None  # Reported with its field.
-    usable = (pattern for pattern in patterns if not syntax_fault(pattern))
-    return {f"match.{name}" for pattern in usable for name in compile_pattern(pattern).groupindex}
+def _source_faults(sources: tuple[str, ...]) -> Iterator[str]:
+    if not sources:
+        yield "sources: cite the source line, document or thread that shows the fix"
+    for source in sources:
+        if not source.startswith("https://") or any(char in source for char in " \t\n<>()`\"'"):
+            yield f"sources: {source!r} is not a plain https address"
 
 
-def _condition_faults(field: str, condition: str, captures: set[str] | None) -> Iterator[str]:
+def _example_faults(rule: Rule) -> Iterator[str]:
+    table = "" if rule.problem else "examples."
+    if not rule.examples.matches:
+        yield f"{table}matches: give at least one"
+    # With no condition, only the check itself tells a near miss from the fault.
+    if not rule.examples.rejects and (rule.when or not rule.findings):
+        yield f"{table}rejects: give at least one"
+
+
+def _condition_faults(field: str, condition: str, names: Names) -> Iterator[str]:
     if not condition:
         return
     try:
-        yield from _signal_faults(field, conditions.signals_in(condition), captures)
+        yield from names.faults(field, conditions.signals_in(condition))
     except ValueError as error:
         yield f"{field}: {error}"
         return
@@ -84,20 +97,8 @@ def _condition_faults(field: str, condition: str, captures: set[str] | None) -> 
             yield f"{field}: {danger}"
 
 
-def _template_faults(field: str, template: str, captures: set[str] | None) -> Iterator[str]:
+def _template_faults(field: str, template: str, names: Names) -> Iterator[str]:
     try:
-        yield from _signal_faults(field, templates.signals_in(template), captures)
+        yield from names.faults(field, templates.signals_in(template))
     except ValueError as error:
         yield f"{field}: {error}"
-
-
-def _signal_faults(field: str, names: list[str], captures: set[str] | None) -> Iterator[str]:
-    for name in names:
-        if not (captures is None and name.startswith("match.")):
-            yield from _unknown(field, "signal", name, [*SIGNALS, *(captures or ())])
-
-
-def _unknown(field: str, kind: str, name: str, known: list[str]) -> Iterator[str]:
-    if name not in known:
-        near = difflib.get_close_matches(name, known, n=1)
-        yield f"{field}: unknown {kind} {name!r}" + (f"; did you mean {near[0]!r}?" if near else "")

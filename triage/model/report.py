@@ -11,6 +11,7 @@ from triage.model.passage import Unread
 Origin = Literal["log", "tool", "prose", "image", "probe", "inferred"]
 MessageKind = Literal["error", "warning", "output", "sentence"]
 Intent = Literal["failure", "question", "solved", "unstated"]
+FindingValue = str | int | bool | list[str]
 Shape = tuple[int, int, int]  # Width, height, channels.
 
 FactName = Literal[
@@ -68,6 +69,15 @@ class Location:
     function: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    """What a grammar made of a line."""
+
+    statement: str
+    said: str  # What it is about, else its message, else all of it.
+    fields: dict[str, str]
+
+
 @dataclass(slots=True)
 class Message:
     """A line worth keeping: an error, a warning, other output, or a sentence of the reporter's."""
@@ -83,6 +93,8 @@ class Message:
     count: int = 1
     asserted: bool = True  # False when the words around it make it hypothetical or solved.
     asides: list[tuple[int, int]] = field(default_factory=list)  # Such stretches of a sentence.
+    # Its statement, then any inside that. Never stored: today's grammars read the text again.
+    parsed: list[Parsed] = field(default_factory=list)
 
     def is_aside(self, position: int) -> bool:
         return any(start <= position < end for start, end in self.asides)
@@ -177,11 +189,11 @@ class Section:
 
 @dataclass(slots=True)
 class Finding:
-    """What a check of a cfg, a file or the machine saw. Rules say what it means."""
+    """What a check of a cfg, a file or the machine saw. Its type is in `darknet/findings/`."""
 
     check: str
     evidence: list[Evidence]
-    values: dict[str, str] = field(default_factory=dict)
+    values: dict[str, FindingValue] = field(default_factory=dict)
     count: int = 1
 
 

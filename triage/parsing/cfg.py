@@ -6,7 +6,16 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from lark import Lark, UnexpectedInput
+from msgspec.structs import replace
 
+from triage.darknet.findings.found import InCfg
+from triage.darknet.findings.in_cfg import (
+    CfgBadLine,
+    CfgDuplicateKey,
+    CfgNoNet,
+    CfgNoSections,
+    CfgWebPage,
+)
 from triage.darknet.network.cfgs import DATA_KEYS
 from triage.darknet.network.layer_shapes import shape_layers
 from triage.darknet.network.options import kind_of
@@ -28,12 +37,12 @@ class CfgFile:
     sections: list[Section] = field(default_factory=list)  # A .data file has one, named "".
     findings: list[Finding] = field(default_factory=list)  # Lines that darknet would misread.
 
-    def note(self, check: str, evidence: list[Evidence], **values: str) -> None:
-        if earlier := next((f for f in self.findings if f.check == check), None):
+    def note(self, found: InCfg, evidence: list[Evidence]) -> None:
+        if earlier := next((f for f in self.findings if f.check == found.check()), None):
             earlier.count += 1
         else:
             where = f"line {evidence[-1].line} of {evidence[-1].source}"
-            self.findings.append(Finding(check, evidence, {"where": where, **values}))
+            self.findings.append(replace(found, where=where).at(*evidence))
 
 
 def read_cfg(name: str, text: str, first_line: int = 1) -> CfgFile:
@@ -41,7 +50,7 @@ def read_cfg(name: str, text: str, first_line: int = 1) -> CfgFile:
     lines = text.removeprefix("\ufeff").split("\n")
     if _WEB_PAGE.match(text.removeprefix("\ufeff")):
         number = next(number for number, line in enumerate(lines, 1) if line.strip())
-        read.note("cfg-web-page", [_evidence(name, number, lines[number - 1])])
+        read.note(CfgWebPage(), [_evidence(name, number, lines[number - 1])])
         return read
     if len(lines) > MAX_LINES:
         raise InputError(f"{name}: a cfg or .data file may have at most {MAX_LINES:,} lines")
@@ -88,7 +97,7 @@ def _lacks_only_net(sections: list[Section]) -> bool:
 def _read_line(read: CfgFile, line: str, evidence: Evidence) -> None:
     match _tokens(line):
         case None:
-            read.note("cfg-bad-line", [evidence])
+            read.note(CfgBadLine(), [evidence])
         case [header]:
             # A header with anything after it is, to darknet, a layer type that it does not know.
             name = header[1:-1] if header.endswith("]") and header != "[]" else header
@@ -98,7 +107,7 @@ def _read_line(read: CfgFile, line: str, evidence: Evidence) -> None:
                 read.sections.append(Section("", evidence, whole_file=True))
             options = read.sections[-1].options
             if key in options:
-                read.note("cfg-duplicate-key", [options[key].evidence, evidence], key=key)
+                read.note(CfgDuplicateKey(key=key), [options[key].evidence, evidence])
             else:
                 options[key] = Fact(value, evidence)
 
@@ -106,13 +115,13 @@ def _read_line(read: CfgFile, line: str, evidence: Evidence) -> None:
 def _check_outline(read: CfgFile, name: str) -> None:
     first = read.sections[0] if read.sections else None
     if first and not first.name and len(read.sections) > 1:
-        read.note("cfg-no-net", [read.sections.pop(0).evidence])
+        read.note(CfgNoNet(), [read.sections.pop(0).evidence])
     elif first and first.name not in ("", "net", "network"):
-        read.note("cfg-no-net", [first.evidence])
+        read.note(CfgNoNet(), [first.evidence])
     elif not first or not (first.name or first.options.keys() & {*DATA_KEYS, "classes"}):
         read.findings.clear()
         read.sections.clear()
-        read.note("cfg-no-sections", [first.evidence if first else _evidence(name, 1, "")])
+        read.note(CfgNoSections(), [first.evidence if first else _evidence(name, 1, "")])
 
 
 def _evidence(name: str, number: int, line: str) -> Evidence:

@@ -27,6 +27,12 @@ def keep_line(reading: Reading, kind: MessageKind, text: str, evidence: Evidence
 
 def keep_statement(reading: Reading, statement: Statement, text: str) -> Message:
     """`text` is the statement with whatever unknown text belongs beside it."""
+    kept = _keep_statement(reading, statement, text)
+    kept.parsed = kept.parsed or statement.parsed()  # A repeated line has them already.
+    return kept
+
+
+def _keep_statement(reading: Reading, statement: Statement, text: str) -> Message:
     evidence = Evidence(
         statement.source, statement.number, text[:MAX_EVIDENCE_TEXT], statement.origin
     )
@@ -39,11 +45,11 @@ def keep_statement(reading: Reading, statement: Statement, text: str) -> Message
     if category not in ("error", "warning"):
         return _keep(reading, message)
     message.detail = (statement.any_form("message") or statement.text).strip()
-    message.subject = (statement.any_form("subject") or "").strip("\"'`") or None
+    message.subject = statement.subject()
     message.locations = _locations(statement)
-    if statement.name == "darknet_refusal" or (
-        message.source == "darknet" and reading.open.message_follows
-    ):
+    # These go through perror(), as does whatever follows a location.
+    refusal = category == "error" and not (statement.any_form("message") or message.subject)
+    if message.source == "darknet" and (refusal or reading.open.message_follows):
         message.detail = _STALE_ERRNO.sub("", message.detail)
     if category == "warning" and not reading.open.message_follows:
         message.kind = "warning"

@@ -39,6 +39,15 @@ def read_report(passages: Iterable[Passage | Unread]) -> Report:
     return report
 
 
+def restore_statements(report: Report) -> None:
+    """For a stored report, whichever release stored it: its lines are kept, their fields not."""
+    lines = (m for run in report.runs for m in run.messages if m.kind != "sentence")
+    for message in lines:
+        pieces = LAYOUTS[shapes_of(message.text)[0]].pieces
+        if lead := next((piece.lead for piece in pieces if piece.lead and piece.kept), None):
+            message.parsed = Statement(lead, message.text, 0, "", "log").parsed()
+
+
 def _is_log(shapes: list[bytes]) -> bool:
     """A program speaks in it and no person does, so its wordy lines are the program's too."""
     layouts = [LAYOUTS[shape] for shape in shapes]

@@ -1,14 +1,16 @@
 """A statement on a real line."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from triage.model.numbers import to_number
 from triage.model.passage import DOUBTFUL_DIGIT
-from triage.model.report import Evidence, Origin
+from triage.model.report import Evidence, Origin, Parsed
 from triage.parsing.scanner.scan import Match
 
 MAX_EVIDENCE_TEXT = 300
 MAX_DIGITS = 18
+_SUBJECTS = ("subject", "path", "image")
+_QUOTES = "\"'`"
 
 
 @dataclass(slots=True)
@@ -48,19 +50,32 @@ class Statement:
 
     def any_form(self, field: str) -> str | None:
         """The field under its own name or with a suffix, as FILE or FILE_WINDOWS."""
-        names = (name for name in self.match.fields if name.partition("_")[0] == field)
+        names = (name for name in self.match.fields if field_name(name) == field)
         return next((self.every(name)[0] for name in names), None)
+
+    def subject(self) -> str | None:
+        """The file, library or symbol that it is about."""
+        found = next(filter(None, map(self.any_form, _SUBJECTS)), "")
+        return found.strip(_QUOTES) or None
+
+    def parsed(self) -> list[Parsed]:
+        """This statement and any inside it, as rules read them."""
+        texts = {field_name(terminal): self.get(terminal) for terminal in self.match.fields}
+        fields = {name: text.strip().strip(_QUOTES) for name, text in texts.items() if text}
+        said = self.subject() or self.any_form("message") or self.text
+        inner = replace(self, match=self.match.inner).parsed() if self.match.inner else []
+        return [Parsed(self.name, said, fields), *inner]
 
     def integer(self, field: str) -> int | None:
         return to_integer(self.get(field))
 
     def decimal(self, field: str) -> float | None:
-        """None also for NaN and infinity, however the C library spells them."""
-        try:
-            value = float(self.get(field) or "")
-        except ValueError:
-            return None
-        return value if math.isfinite(value) else None
+        return to_number(self.get(field))
+
+
+def field_name(terminal: str) -> str:
+    """A suffix tells the forms of one field apart: PATH_QUOTED and PATH_BARE are both `path`."""
+    return terminal.lower().partition("_")[0]
 
 
 def to_integer(text: str | None) -> int | None:

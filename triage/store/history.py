@@ -1,4 +1,4 @@
-"""Tries rules on the stored reports. Nothing is parsed again, and nothing is ever posted."""
+"""Tries rules on the stored reports. Nothing is downloaded again, and nothing is ever posted."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,12 +8,14 @@ from typing import Any, Literal
 import msgspec
 from sqlalchemy import Engine, select, update
 
-from triage.engine.rules.schema import Examples, Rule, RuleSet
+from triage.engine.matching import read_line
+from triage.engine.rules.rule_set import RuleSet
+from triage.engine.rules.schema import Examples, Rule
 from triage.errors import RuleError
 from triage.model.assessment import Assessment
 from triage.model.report import Report
-from triage.patterns.compiling import compile_pattern
-from triage.pipeline import assess_report
+from triage.parsing.known_statements import known_statements
+from triage.pipeline import assess_report, parse_stored
 from triage.rendering.markdown import render_comment
 from triage.store.issues import record_outcome
 from triage.store.queries.filters import Selection
@@ -113,7 +115,11 @@ def _store(engine: Engine, stale: list[tuple[Any, Assessment, str]]) -> int:
 
 def _needed(rule: Rule) -> list[str]:
     """One of these is in the JSON of every report that the rule can fire on."""
-    words = rule.keywords if rule.keywords and rule.on != "finding" else [""]
+    words = [""]
+    if rule.keywords and rule.on != "finding":
+        named = {name: known_statements().get(name) for name in rule.statements}
+        words = [word for word in rule.keywords if word not in named]
+        words += [w for known in named.values() if known and not rule.says for w in known.words]
     return [documents.encode(word.partition("\n")[0])[1:-1] for word in words]
 
 
@@ -122,11 +128,12 @@ def _holds_any(text: str, words: set[str]) -> bool:
 
 
 def _could_fire(rule: Rule, report: Report) -> bool:
-    lines = [message.text for run in report.runs for message in run.messages]
+    messages = [message for run in report.runs for message in run.messages]
     if rule.on in ("error", "message"):
-        return any(map(compile_pattern(rule.pattern).search, lines))
+        return any(read_line(rule, message) is not None for message in messages)
     # Findings come from checks that run on a report and are not stored in it.
-    return rule.on == "finding" or bool(RuleSet([rule]).candidates("\n".join(lines)))
+    text = "\n".join(message.text for message in messages)
+    return rule.on == "finding" or bool(RuleSet([rule]).candidates(text))
 
 
 def _batches(
@@ -146,7 +153,7 @@ def _batches(
         with engine.connect() as connection:
             rows = connection.execute(remaining).all()
         likely = [row for row in rows if _holds_any(row.report, words)]
-        batch = [(row, documents.decode_report(row.report)) for row in likely]
+        batch = [(row, parse_stored(documents.decode_report(row.report))) for row in likely]
         yield [
             (row, report)
             for row, report in batch

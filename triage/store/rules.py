@@ -10,8 +10,10 @@ from typing import Literal
 import msgspec
 from sqlalchemy import Connection, Engine, delete, insert, select, update
 
-from triage.engine.rules.schema import Examples, Rule, RuleSet, parse_rule
-from triage.engine.rules.shipped import rule_files
+from triage.engine.rules.rule_files import split_rules
+from triage.engine.rules.rule_set import RuleSet
+from triage.engine.rules.schema import Examples, Rule
+from triage.engine.rules.shipped import problem_files
 from triage.errors import RuleError
 from triage.store.tables import rules, settings
 from triage.store.transactions import exclusive
@@ -81,7 +83,7 @@ def remove_rule(engine: Engine, rule_id: str) -> None:
 
 def refresh_shipped_rules(engine: Engine) -> None:
     """Make the stored copy match this release's files. Local rules and switches stay."""
-    shipped = rule_files()
+    shipped = problem_files()
     digest = _hash("\0".join(f"{path}\0{text}" for path, text in shipped.items()))
     with engine.connect() as connection:
         if connection.scalar(select(settings.c.value).where(settings.c.name == _DIGEST)) == digest:
@@ -94,22 +96,25 @@ def refresh_shipped_rules(engine: Engine) -> None:
 
 
 def _refresh(connection: Connection, shipped: dict[str, str]) -> bool:
+    """False if a file could not be read. Its rules keep their last copies."""
     stored = connection.execute(select(rules)).all()
     hashes = {(row.id, row.origin): row.hash for row in stored}
     disabled = {row.id for row in stored if not row.enabled}
-    wanted = {(_stem(path), "shipped"): text for path, text in shipped.items()}
-    wanted |= {(row.id, "local"): row.text for row in stored if row.origin == "local"}
-    for rule_id, origin in hashes.keys() - wanted.keys():
-        connection.execute(delete(rules).where(rules.c.id == rule_id, rules.c.origin == origin))
-    sound = True
-    for (rule_id, origin), text in wanted.items():
-        if hashes.get((rule_id, origin)) != _hash(text):
-            try:
-                _put(connection, parse_rule(text, rule_id), text, origin, rule_id not in disabled)
-            except RuleError as error:
-                log.warning("triage: a %s rule was not refreshed: %s", origin, error)
-                sound = False
-    return sound
+    texts = [("shipped", path, text) for path, text in shipped.items()]
+    texts += [("local", row.id, row.text) for row in stored if row.origin == "local"]
+    unread = set()
+    for origin, file, whole in texts:
+        try:
+            for rule, text in split_rules(whole, file):
+                if hashes.pop((rule.id, origin), None) != _hash(text):
+                    _put(connection, rule, text, origin, rule.id not in disabled)
+        except RuleError as error:
+            log.warning("triage: a %s rule was not refreshed: %s", origin, error)
+            unread.add(origin)
+    for rule_id, origin in hashes if "shipped" not in unread else ():
+        if origin == "shipped":
+            connection.execute(delete(rules).where(rules.c.id == rule_id, rules.c.origin == origin))
+    return not unread
 
 
 def _put(connection: Connection, rule: Rule, text: str, origin: str, enabled: bool) -> None:
@@ -119,10 +124,6 @@ def _put(connection: Connection, rule: Rule, text: str, origin: str, enabled: bo
     connection.execute(insert(rules), {**row, "hash": _hash(text)})
 
 
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2].removesuffix(".toml")
-
-
 def _hash(text: str) -> str:
     return hashlib.sha256(_parser_source() + text.encode()).hexdigest()
 
@@ -130,5 +131,6 @@ def _hash(text: str) -> str:
 @cache
 def _parser_source() -> bytes:
     """The ready form depends on the code that parses a rule, as well as on the rule's text."""
-    code = ("engine/rules/schema.py", "patterns/keywords.py")
-    return b"".join(files("triage").joinpath(name).read_bytes() for name in code)
+    code = ("engine/rules/schema.py", "engine/rules/rule_files.py", "patterns/keywords.py")
+    parts = [*map(files("triage").joinpath, code), files("triage.kb").joinpath("sources.toml")]
+    return hashlib.sha256(b"".join(part.read_bytes() for part in parts)).digest()

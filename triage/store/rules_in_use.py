@@ -3,7 +3,7 @@
 import logging
 import os
 
-from triage.engine.rules.schema import RuleSet
+from triage.engine.rules.rule_set import RuleSet
 from triage.engine.rules.shipped import shipped_rules
 from triage.store.database import DatabaseError, open_database
 from triage.store.rules import load_rules

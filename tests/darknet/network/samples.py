@@ -63,4 +63,4 @@ def causes(assessment):
 
 def wording(assessment):
     first = assessment.diagnoses[0]
-    return "\n".join([first.summary, *(step.text for step in first.fix)])
+    return "\n".join([first.summary, *(f"{step.text} {step.command}" for step in first.fix)])

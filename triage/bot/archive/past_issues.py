@@ -6,7 +6,7 @@ from triage.bot.archive.records import save_thread
 from triage.bot.conversation.thread import REPORTER, Thread
 from triage.bot.policy.diagnosing import read_posts
 from triage.bot.policy.settings import Options
-from triage.engine.rules.schema import RuleSet
+from triage.engine.rules.rule_set import RuleSet
 from triage.forges.posts import Issue
 from triage.forges.protocol import ForgeError, Repository
 from triage.rendering.markdown import render_comment

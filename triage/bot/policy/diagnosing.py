@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from triage.bot.policy.issue_labels import EXTRA_ITEM
 from triage.bot.policy.settings import ExtraItem, Options
-from triage.engine.rules.schema import RuleSet
+from triage.engine.rules.rule_set import RuleSet
 from triage.intake.attachments import DEFAULT_HOSTS, with_attachments
 from triage.intake.source import Post, Source
 from triage.model.assessment import Assessment, ChecklistItem

@@ -19,7 +19,7 @@ from triage.bot.policy.diagnosing import Reading, read_posts
 from triage.bot.policy.issue_labels import apply_labels
 from triage.bot.policy.rulings import apply_rulings, leading_cause
 from triage.bot.policy.settings import PATH, read_settings
-from triage.engine.rules.schema import RuleSet
+from triage.engine.rules.rule_set import RuleSet
 from triage.forges.posts import Comment, Issue, Post
 from triage.forges.protocol import ForgeError, Repository
 from triage.model.assessment import Assessment

@@ -4,7 +4,7 @@ import difflib
 from dataclasses import dataclass, replace
 
 from triage.bot.conversation.commands import Command
-from triage.engine.rules.schema import RuleSet
+from triage.engine.rules.rule_set import RuleSet
 from triage.engine.rules.shipped import causes, describe
 from triage.model.assessment import Assessment, Diagnosis
 from triage.model.report import Report

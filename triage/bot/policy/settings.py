@@ -10,9 +10,10 @@ import msgspec
 import yaml
 from msgspec import Meta, Struct
 
-from triage.engine.rules.schema import Rule, RuleSet
+from triage.engine.rules.rule_set import RuleSet
+from triage.engine.rules.schema import Rule
 from triage.errors import RuleError
-from triage.maintenance.validation import valid_rule
+from triage.maintenance.validation import valid_rules
 
 PATH = ".github/triage.yml"
 MAX_BYTES = 64_000
@@ -20,7 +21,7 @@ LabelName = Annotated[str, Meta(max_length=50)]
 Sentence = Annotated[str, Meta(min_length=1, max_length=300)]
 RulePath = Annotated[str, Meta(pattern=r"^(?!.*\.\.)[\w.-][\w./-]{0,200}\.toml\Z")]
 
-_rule = lru_cache(maxsize=256)(valid_rule)
+_rules = lru_cache(maxsize=256)(valid_rules)
 
 
 class Labels(Struct, frozen=True, forbid_unknown_fields=True):
@@ -66,12 +67,12 @@ def read_settings(file: Callable[[str], bytes | None], rules: RuleSet) -> Settin
         options, problems = _options(_text(file(PATH) or b""))
     except ValueError as error:
         return Settings(problems=(str(error),))
-    extra = []
+    extra: list[Rule] = []
     for path in options.extra_rules:
         try:
             if (data := file(path)) is None:
                 raise ValueError("no such file")
-            extra.append(_rule(_text(data), path))
+            extra += _rules(_text(data), path)
         except RuleError as error:
             problems.append(str(error))
         except ValueError as error:

@@ -8,7 +8,7 @@ from triage.bot.archive.records import save_outcome
 from triage.bot.policy.replying import Occasion, Outcome, Visit
 from triage.bot.policy.rulings import causes_by_name
 from triage.bot.service.logs import log
-from triage.engine.rules.schema import RuleSet
+from triage.engine.rules.rule_set import RuleSet
 from triage.forges.github.app import App, NotInstalled
 from triage.forges.github.repository import GitHubRepository
 from triage.forges.posts import Issue

@@ -1,23 +1,27 @@
 """The libraries and tools that the reporter builds with, and the commands to build again."""
 
 import re
-import shlex
+from dataclasses import replace
 
+from triage.darknet.build_commands import Build
 from triage.darknet.gpu import architectures, releases
 from triage.darknet.signals.gpu_architectures import (
     arch_chosen,
+    arch_cmake,
     arch_gencode,
     arch_needs_other_toolkit,
+    arch_rejected,
 )
 from triage.darknet.signals.gpu_card import is_shown
 from triage.darknet.signals.gpu_software import (
+    cuda_last_for_gpu,
     cuda_max_gcc,
     cuda_nvcc,
     cuda_version,
     cudnn_enabled,
     cudnn_too_new_for_fork,
 )
-from triage.darknet.signals.setup import program_fork
+from triage.darknet.signals.setup import build_likely, program_fork, system_shell
 from triage.engine.case import Case, signal
 from triage.engine.rules.shells import Verbatim
 from triage.engine.symptom_signals import message_text, report_text
@@ -30,7 +34,6 @@ _SWITCHES = {
     "OPENCV": re.compile(r"-DOPENCV\b|\bOPENCV ?= ?1\b|OpenCV version:|opencv2/|-lopencv|IplImage"),
     "LIBSO": re.compile(r"\bLIBSO ?= ?1\b"),
 }
-_SWITCH_ORDER = ("GPU", "CUDNN", "CUDNN_HALF", "OPENCV", "LIBSO")
 _LOWEST_OF_PJREDDIE, _LOWEST_OF_ALEXEYAB = Version((3, 0)), Version((5, 0))
 _GCC_LIMIT = re.compile(r"later than (\d+(?:\.\d)?)|(\d\.\d+) and up", re.IGNORECASE)
 # Limits that are not the name of a gcc package, with the newest package that is within them.
@@ -43,30 +46,93 @@ def opencv_version(case: Case) -> Version | None:
     return Version.parse(case.fact("opencv"))
 
 
+def build_of(case: Case, **switches: int) -> Build:
+    """The reporter's build, as far as the report shows it, with these switches changed."""
+    return _build(case, _usable_switches(case) | switches, _own_list(case))
+
+
 @signal("build.make", str)
 def build_make(case: Case) -> str:
     """`make` with the switches that the report shows to be on, such as `make GPU=1 OPENCV=1`, and
     an `ARCH` if the toolkit would reject the Makefile's."""
-    return _make(case, _usable_switches(case), _own_list(case))
-
-
-@signal("build.make_without_cudnn", str)
-def build_make_without_cudnn(case: Case) -> str:
-    """The same for a GPU build without cuDNN."""
-    switches = _usable_switches(case) | {"GPU": 1, "CUDNN": 0, "CUDNN_HALF": 0}
-    return _make(case, switches, _own_list(case))
+    return Verbatim(build_of(case).make())
 
 
 @signal("build.make_alexeyab", str)
 def build_make_alexeyab(case: Case) -> str:
     """The same for a fresh clone of AlexeyAB's darknet."""
-    return _make(case, _shown_switches(case), [_LOWEST_OF_ALEXEYAB])
+    return Verbatim(_build(case, _shown_switches(case), [_LOWEST_OF_ALEXEYAB]).make())
 
 
-@signal("build.gpu_switches", str)
-def build_gpu_switches(case: Case) -> str:
-    """`GPU=1`, and the other switches of `build.make`."""
-    return Verbatim(_spelt(_usable_switches(case) | {"GPU": 1}))
+@signal("build.clean", str, internal=True)
+def build_clean(case: Case) -> str:
+    """What removes an earlier build by make."""
+    return Verbatim(build_of(case).make_clean())
+
+
+@signal("build.from_clean", str, internal=True)
+def build_from_clean(case: Case) -> str:
+    """`build.make`, after cleaning."""
+    return Verbatim(build_of(case).make_from_clean())
+
+
+@signal("build.again", str, internal=True)
+def build_again(case: Case) -> str:
+    """The same, or CMake's commands if that is what the reporter builds with."""
+    return Verbatim(build_of(case).again())
+
+
+@signal("build.with_opencv", str, internal=True)
+def build_with_opencv(case: Case) -> str:
+    """`build.again` with OpenCV on."""
+    return Verbatim(build_of(case).with_opencv())
+
+
+@signal("build.with_library", str, internal=True)
+def build_with_library(case: Case) -> str:
+    """`build.from_clean`, also making libdarknet.so."""
+    return Verbatim(build_of(case, LIBSO=1).make_from_clean())
+
+
+@signal("build.without_cudnn", str, internal=True)
+def build_without_cudnn(case: Case) -> str:
+    """`build.from_clean` for the GPU without cuDNN."""
+    return Verbatim(build_of(case, GPU=1, CUDNN=0, CUDNN_HALF=0).make_from_clean())
+
+
+@signal("build.with_gpu", str, internal=True)
+def build_with_gpu(case: Case) -> str:
+    """`build.from_clean` for the GPU, with the Makefile's own `ARCH`."""
+    return Verbatim(replace(build_of(case, GPU=1), arch="").make_from_clean())
+
+
+@signal("build.for_this_gpu", str, internal=True)
+def build_for_this_gpu(case: Case) -> str:
+    """A whole new build, by make or CMake, with code for the reporter's GPU."""
+    build = build_of(case, GPU=1)
+    if build.system == "make":
+        return Verbatim(replace(build, arch=arch_gencode(case)).make_from_clean())
+    native = build.fork == "hank" and not arch_chosen(case)
+    listed = "native" if native else arch_cmake(case)
+    return Verbatim(build.cmake_for_gpu(listed, cudnn=cudnn_enabled(case) is not False))
+
+
+@signal("build.drops_cudnn", bool, internal=True)
+def build_drops_cudnn(case: Case) -> bool:
+    """These commands switch cuDNN off, as the fork cannot compile with the machine's."""
+    return _usable_switches(case).get("CUDNN") == 0
+
+
+@signal("build.calls_removed_function", bool, internal=True)
+def build_calls_removed_function(case: Case) -> bool:
+    """This is pjreddie's source, and it may meet CUDA 13, which has no `cudaThreadSynchronize`."""
+    if program_fork(case) != "pjreddie":
+        return False
+    if arch_needs_other_toolkit(case) and cuda_last_for_gpu(case) is None:
+        return True
+    if version := cuda_version(case):
+        return version.major >= 13 and not arch_needs_other_toolkit(case)
+    return arch_rejected(case) is not None
 
 
 @signal("build.gcc_for_cuda", str, asks="cuda_version")
@@ -116,9 +182,11 @@ def _own_list(case: Case) -> list[Version]:
     return architectures.listed_capabilities(case.fact("architectures") or "") or [stock]
 
 
-def _make(case: Case, switches: dict[str, int], listed: list[Version]) -> str:
+def _build(case: Case, switches: dict[str, int], listed: list[Version]) -> Build:
     arch = _arch_in_place_of(case, listed) if "GPU" in switches else ""
-    return Verbatim(" ".join(filter(None, ["make", _spelt(switches), arch])))
+    # On Windows, make runs in a Unix-like shell, whatever prompt the log shows.
+    shell = "bash" if build_likely(case) == "make" else system_shell(case)
+    return Build(program_fork(case), build_likely(case), shell, switches, arch)
 
 
 def _arch_in_place_of(case: Case, listed: list[Version]) -> str:
@@ -127,11 +195,7 @@ def _arch_in_place_of(case: Case, listed: list[Version]) -> str:
     if toolkit is None or all(capability in toolkit.targets for capability in listed):
         return ""
     if arch_chosen(case) and not arch_needs_other_toolkit(case):
-        return f"ARCH={shlex.quote(arch_gencode(case))}"
+        return arch_gencode(case)
     if toolkit.version.major >= 12:
-        return "ARCH=-arch=native"
-    return f"ARCH={shlex.quote(architectures.gencode([_LOWEST_OF_ALEXEYAB]))}"
-
-
-def _spelt(switches: dict[str, int]) -> str:
-    return " ".join(f"{name}={switches[name]}" for name in _SWITCH_ORDER if name in switches)
+        return "-arch=native"
+    return architectures.gencode([_LOWEST_OF_ALEXEYAB])

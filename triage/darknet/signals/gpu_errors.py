@@ -14,6 +14,7 @@ from triage.engine.symptom_signals import (
     report_text,
     run_text,
 )
+from triage.model.numbers import to_number
 from triage.prose import circumstances
 
 _OUR_WORDING = re.compile(
@@ -26,9 +27,8 @@ _THEIR_WORDING = re.compile(
     re.IGNORECASE,
 )
 _MAP_PASS = re.compile(r"calculation mAP|^\W*4\s*($|\*|cu(da|dnn)\b)", re.IGNORECASE | re.MULTILINE)
-_PREDICTED = re.compile(r"Predicted in (\d{1,9})\.\d+ (milli)?-?seconds")
 # Generous bounds, so that a small GPU with a large model stays below them.
-_CPU_PREDICTION_SECONDS = 5
+_CPU_PREDICTION_SECONDS = 6
 _CPU_ITERATION_SECONDS = 300
 _USUAL_BURN_IN = 1000  # The first mAP pass waits for it.
 
@@ -107,10 +107,12 @@ def gpu_at_cpu_pace(case: Case) -> bool:
     if last and (last.seconds or 0) > _CPU_ITERATION_SECONDS:
         case.cite(last.evidence)
         return True
-    for message in case.run.messages:
-        found = _PREDICTED.search(message.text)
-        if found and int(found[1]) > _CPU_PREDICTION_SECONDS * (1000 if found[2] else 1):
-            case.cite(message.evidence)
+    for fields, line in case.printed("prediction"):
+        seconds = (to_number(fields.get("duration")) or 0) / (
+            1000 if "milliseconds" in fields else 1
+        )
+        if seconds >= _CPU_PREDICTION_SECONDS:
+            case.cite(line)
             return True
     return False
 

@@ -19,7 +19,7 @@ _DEEPEST_USUAL_ROUTE = 180  # Among the stock networks of stride 32.
 # The routes after an upsample in YOLOv3, its tiny and SPP forms, and YOLOv4 and its tiny form.
 _STOCK_ROUTES = {(85, 61), (97, 36), (19, 8), (92, 61), (104, 36), (120, 118), (33, 23)}
 _REFUSED_WORD = re.compile(
-    r"(?:recogni[sz]ed\W{0,3}\s*[\"\[]+|(?:layer|activation) (?:name|type) \"\[?|function )(\w+)",
+    r'(?:recogni[sz]ed\W{0,3}\s*["\[]+|(?:layer|activation) (?:name|type) "\[?|function "?)(\w+)',
     re.IGNORECASE,
 )
 
@@ -113,7 +113,11 @@ def network_join_partner(case: Case) -> int | None:
 @signal("network.refused_word", str, asks="log")
 def network_refused_word(case: Case) -> str | None:
     """The layer type or activation that the line says darknet does not know."""
-    found = _REFUSED_WORD.search(case.message.text) if case.message else None
+    if case.message is None:
+        return None
+    if word := next((p.fields["word"] for p in case.message.parsed if "word" in p.fields), None):
+        return word
+    found = _REFUSED_WORD.search(case.message.text)  # Retyped, or in hank-ai's words.
     return found[1] if found else None
 
 

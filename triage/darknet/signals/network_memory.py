@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import Literal
 
+from triage.darknet.findings.in_cfg import MemoryShort
 from triage.darknet.network import stated
 from triage.darknet.network.memory import Job, cfg_job, fitted, table_footprint
 from triage.darknet.network.options import integer, real
@@ -34,7 +35,7 @@ def network_training(case: Case) -> bool | None:
         return action == "train"
     if "train = 0" in run_text(case) and "Prepare additional" not in run_text(case):
         return False
-    checked_for_training = case.finding is not None and case.finding.check == "memory-short"
+    checked_for_training = case.finding is not None and case.finding.check == MemoryShort.check()
     return True if checked_for_training or circumstances.TRAINING.search(prose_text(case)) else None
 
 

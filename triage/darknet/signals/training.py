@@ -1,15 +1,13 @@
 """How a training run went."""
 
-import re
-
 from triage.engine.case import Case, signal
+from triage.model.numbers import to_number
 
 # The loss of a real network starts below 100,000 even at large sizes, and only falls.
 EXPLODED = 1e8
 USUAL_RATE = 0.001
 # Fewer per-layer lines than this may all be empty by chance.
 ENOUGH_REGIONS = 6
-_LEARNING_RATE = re.compile(r"Learning Rate: (\d+(\.\d+)?(e-\d+)?)")
 
 
 @signal("training.started", bool)
@@ -74,10 +72,10 @@ def training_loss(case: Case) -> float | None:
 @signal("training.full_rate", float, asks="cfg")
 def training_full_rate(case: Case) -> float | None:
     """The learning rate after burn-in: the start-up line's, else the last one if that is high."""
-    for message in case.run.messages:
-        if found := _LEARNING_RATE.search(message.text):
-            case.cite(message.evidence)
-            return float(found[1])
+    for fields, line in case.printed("learning_rate"):
+        if (rate := to_number(fields.get("rate"))) is not None:
+            case.cite(line)
+            return rate
     last = case.run.training.last
     return last.rate if last and last.rate and last.rate >= USUAL_RATE else None
 

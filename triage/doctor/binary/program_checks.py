@@ -3,6 +3,21 @@
 import os
 from pathlib import Path
 
+from triage.darknet.findings.on_machine import (
+    BuildListMissesGpu,
+    BuildListRejected,
+    DisplayAbsent,
+    GpuAbsent,
+    LibraryMissing,
+    LibraryTooOld,
+    OtherGpuNotCovered,
+    ProgramIgnoresGpu,
+    ProgramMixedCode,
+    ProgramNotExecutable,
+    ProgramOnGpu,
+    ProgramOtherProcessor,
+    ProgramOtherSystem,
+)
 from triage.darknet.gpu import releases
 from triage.darknet.gpu.architectures import covers, listed_capabilities
 from triage.doctor.binary.build_files import BuildFile
@@ -50,20 +65,20 @@ def check_program(examination: Examination, program: Program, gpus: list[Gpu]) -
         needed = ", ".join(library.name for library in program.libraries) or "none"
         examination.saw("Libraries", f"needs {needed} (not looked for on this system)")
         same_system = program.linkage.system == system_name()
-        check = "program-other-processor" if same_system else "program-other-system"
-        examination.find(check, shown, built_for=program.linkage.processor, host=host_processor())
+        kind = ProgramOtherProcessor if same_system else ProgramOtherSystem
+        examination.find(kind(built_for=program.linkage.processor, host=host_processor()), shown)
     else:
         _check_libraries(examination, program)
         if not os.access(program.path, os.X_OK) and ".so" not in program.path.suffixes:
             denied = probed(program.path, "no permission to execute")
-            examination.find("program-not-executable", denied, path=program.path)
+            examination.find(ProgramNotExecutable(path=str(program.path)), denied)
     if program.uses_opencv and not display():
-        examination.find("display-absent", probed("environment", "DISPLAY is not set"))
+        examination.find(DisplayAbsent(), probed("environment", "DISPLAY is not set"))
     if gpus and program.uses_gpu:
-        examination.find("program-on-gpu")
+        examination.find(ProgramOnGpu())
         _check_every_pair(examination, program, gpus)
     elif gpus and program.uses_gpu is False:
-        examination.find("program-ignores-gpu", probed(program.path, "holds no GPU code"))
+        examination.find(ProgramIgnoresGpu(), probed(program.path, "holds no GPU code"))
 
 
 def check_build_file(examination: Examination, build: BuildFile, gpus: list[Gpu]) -> None:
@@ -79,16 +94,16 @@ def check_build_file(examination: Examination, build: BuildFile, gpus: list[Gpu]
         examination.state("architectures", listed, build.setting)
     # Once there is a GPU program, the list may have been overridden on the command line.
     pending = build.gpu and examination.fact("built_with_gpu") != "1"
-    values = {"file": build.path, "listed": listed, "pending": int(pending)}
+    values = str(build.path), listed, pending
     nvcc = releases.toolkit(Version.parse(examination.fact("cuda_toolkit")))
     # A toolkit newer than our table may know architectures that we do not.
     newest = nvcc is releases.toolkits()[-1]
     for target in listed_capabilities(listed):
         if nvcc and target not in nvcc.targets and not (newest and target > nvcc.targets[0]):
-            examination.find("build-list-rejected", build.setting, rejected=target, **values)
+            examination.find(BuildListRejected(*values, str(target)), build.setting)
             return
     if gpus and not _covered(listed, gpus[0]):
-        examination.find("build-list-misses-gpu", build.setting, **values)
+        examination.find(BuildListMissesGpu(*values), build.setting)
 
 
 def _check_libraries(examination: Examination, program: Program) -> None:
@@ -97,27 +112,26 @@ def _check_libraries(examination: Examination, program: Program) -> None:
     total = f"{len(program.libraries):,} needed"
     examination.saw("Libraries", f"{total}, missing {names}" if missing else f"{total}, all found")
     # The driver brings its own library, and its absence is already a finding.
-    if any(finding.check == "gpu-absent" for finding in examination.report.findings):
+    if any(finding.check == GpuAbsent.check() for finding in examination.report.findings):
         missing = [library for library in missing if library.name not in _DRIVER_LIBRARIES]
     old = [each for each in program.libraries if each.lacks]
     if old:
         lines = (probed(each.path, f"lacks {', '.join(each.lacks)}") for each in old)
-        examination.find("library-too-old", *lines, name=old[0].name, version=old[0].lacks[0])
+        examination.find(LibraryTooOld(name=old[0].name, version=old[0].lacks[0]), *lines)
     if missing:
         examination.find(
-            "library-missing",
+            _with_whereabouts(missing, program.path),
             *(probed(each.needed_by, f"needs {each.name}: not found") for each in missing),
-            names=", ".join(library.name for library in missing),
-            **_whereabouts(missing, program.path),
         )
 
 
-def _whereabouts(missing: list[Library], program: Path) -> dict[str, object]:
+def _with_whereabouts(missing: list[Library], program: Path) -> LibraryMissing:
+    names = ", ".join(library.name for library in missing)
     for library in missing:
         if copy := nearby(library.name, program):
-            return {"name": library.name, "folder": copy.absolute().parent}
+            return LibraryMissing(names, library.name, folder=str(copy.absolute().parent))
     other = nearby(missing[0].name, program, other_versions=True)
-    return {"name": missing[0].name, "other": other}
+    return LibraryMissing(names, missing[0].name, other=str(other) if other else None)
 
 
 def _check_every_pair(examination: Examination, program: Program, gpus: list[Gpu]) -> None:
@@ -128,11 +142,11 @@ def _check_every_pair(examination: Examination, program: Program, gpus: list[Gpu
     for gpu in gpus[1:]:
         if not _covered(held, gpu):
             shown = probed(f"GPU {gpu.index}", f"{gpu.name}, compute capability {gpu.capability}")
-            examination.find("other-gpu-not-covered", shown, name=gpu.name, held=held)
+            examination.find(OtherGpuNotCovered(name=gpu.name, held=held), shown)
     lists = [architectures(module) for module in program.modules]
     if stale := [listed for listed in lists if not _covered(listed, gpus[0])]:
         text = f"{counted(len(stale), 'compiled file')} of {len(lists)} with only {stale[0]}"
-        examination.find("program-mixed-code", probed(program.path, text), held=stale[0])
+        examination.find(ProgramMixedCode(held=stale[0]), probed(program.path, text))
 
 
 def _covered(listed: str, gpu: Gpu) -> bool:

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import PureWindowsPath
 
+from triage.darknet.findings.on_machine import DriverOutOfStep, GpuAbsent, GpusHidden
 from triage.doctor.examination import Examination, probed
 from triage.doctor.machine import system
 from triage.doctor.machine.library_paths import find_library
@@ -48,7 +49,7 @@ def examine_gpus(examination: Examination) -> list[Gpu]:
 
     if present and not usable:
         shown = probed("environment", f"CUDA_VISIBLE_DEVICES={setting}")
-        examination.find("gpus-hidden", shown, setting=setting)
+        examination.find(GpusHidden(setting=setting), shown)
     elif not present:
         _explain_absence(examination, driver)
     return usable
@@ -121,9 +122,9 @@ def _describe(gpu: Gpu) -> str:
 def _explain_absence(examination: Examination, driver: Driver) -> None:
     shown = probed("NVML", driver.reason or "0 GPUs")
     if driver.out_of_step:
-        examination.find("driver-out-of-step", shown)
+        examination.find(DriverOutOfStep(), shown)
     elif driver.error is None or driver.not_loaded:
-        examination.find("gpu-absent", shown)
+        examination.find(GpuAbsent(), shown)
     elif driver.absent and not (find_library("libcuda.so.1") or find_library("nvcuda.dll")):
         # With CUDA's own library in place, only NVML is missing and the GPU may well work.
-        examination.find("gpu-absent", probed("Driver", "no NVIDIA driver library is installed"))
+        examination.find(GpuAbsent(), probed("Driver", "no NVIDIA driver library is installed"))

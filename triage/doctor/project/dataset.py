@@ -2,12 +2,15 @@
 
 import os
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
+from triage.darknet.findings.found import Found
+from triage.darknet.findings.in_project import ImageNotLoadable, LabelFileMissing, LabelInvalid
 from triage.doctor.examination import Examination, Tally, counted, probed
 from triage.doctor.project import labels
 from triage.doctor.project.images import image_fault
@@ -20,7 +23,6 @@ Progress = Callable[[int, int], None]  # Images done, and images in all.
 THREADS = 16
 SLOW_SECONDS_PER_IMAGE = 0.002
 BATCH = 50
-IMAGE, NO_LABEL, LABEL = "image-not-loadable", "label-file-missing", "label-invalid"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,7 @@ class Entry:
 
 @dataclass(slots=True)
 class Outcome:
-    faults: list[tuple[str, str, Evidence]] = field(default_factory=list)  # Check, kind, line.
+    faults: list[tuple[type[Found], str, Evidence]] = field(default_factory=list)  # With its kind.
     label_files: int = 0
     boxes: int = 0
 
@@ -51,22 +53,26 @@ class Dataset:
     def examine(self, examination: Examination, entries: list[Entry], progress: Progress) -> None:
         firsts = {entry.text: entry for entry in reversed(entries)}
         unique = [e for e in entries if firsts[e.text] is e or not e.text.strip()]
-        tallies = {check: Tally(check) for check in (IMAGE, NO_LABEL, LABEL)}
+        tallies: dict[type[Found], Tally] = defaultdict(Tally)
         label_files = boxes = 0
         for outcome in self._outcomes(unique, progress):
             label_files, boxes = label_files + outcome.label_files, boxes + outcome.boxes
             for check, kind, evidence in outcome.faults:
                 tallies[check].add(kind, evidence)
         if label_files and not boxes:
-            tallies[LABEL].add("no_boxes", probed(unique[0].list_file, "every label file is empty"))
+            tallies[LabelInvalid].add(
+                "no_boxes", probed(unique[0].list_file, "every label file is empty")
+            )
 
         images = sum(bool(entry.text.strip()) for entry in unique)
         seen = [counted(images, "image"), counted(label_files, "label file"), counted(boxes, "box")]
         examination.saw("Data set", ", ".join(seen if self.labelled else seen[:1]))
-        tallies[IMAGE].record(examination, total=f"{images:,}")
-        tallies[NO_LABEL].record(examination, total=f"{images:,}")
+        faulty = (line for lines in tallies[ImageNotLoadable].kinds.values() for line in lines)
+        lists = list(dict.fromkeys(line.source for line in faulty))
+        tallies[ImageNotLoadable].record(examination, ImageNotLoadable(images, lists))
+        tallies[LabelFileMissing].record(examination, LabelFileMissing(total=images))
         last_id = None if self.classes is None else self.classes - 1
-        tallies[LABEL].record(examination, last_id=last_id)
+        tallies[LabelInvalid].record(examination, LabelInvalid(last_id=last_id))
 
     def _outcomes(self, entries: list[Entry], progress: Progress) -> Iterator[Outcome]:
         batches = [entries[at : at + BATCH] for at in range(0, len(entries), BATCH)]
@@ -86,13 +92,13 @@ class Dataset:
         outcome = Outcome()
         for entry in entries:
             if not entry.text.strip():
-                outcome.faults.append((IMAGE, "blank", entry.evidence("a blank line")))
+                outcome.faults.append((ImageNotLoadable, "blank", entry.evidence("a blank line")))
                 continue
             kind, remark = image_fault(self._at(entry.text), self.with_opencv) or (None, "")
             if kind == "missing" and self._exists(entry.text.strip().strip("\"'")):
                 kind, remark = "padded", "spaces or quotes around the path"
             if kind:
-                outcome.faults.append((IMAGE, kind, entry.evidence(remark)))
+                outcome.faults.append((ImageNotLoadable, kind, entry.evidence(remark)))
             if self.labelled and kind in (None, "format"):
                 self._check_label(entry, outcome)
         return outcome
@@ -101,24 +107,28 @@ class Dataset:
         path = labels.label_path(entry.text, self.fork)
         if path is None:
             remark = "no label name follows from this ending"
-            outcome.faults.append((NO_LABEL, "ending", entry.evidence(remark)))
+            outcome.faults.append((LabelFileMissing, "ending", entry.evidence(remark)))
             return
         try:
             if not self._exists(path):
-                outcome.faults.append((NO_LABEL, *self._absent_label(entry, path)))
+                outcome.faults.append((LabelFileMissing, *self._absent_label(entry, path)))
                 return
             with open(self._at(path), "rb", buffering=0) as file:  # noqa: PTH123
                 text, saved_as = decode(file.read())
         except OSError as error:
-            outcome.faults.append((NO_LABEL, "unreadable", probed(path, error.strerror or "")))
+            outcome.faults.append(
+                (LabelFileMissing, "unreadable", probed(path, error.strerror or ""))
+            )
             return
         outcome.label_files += 1
         if saved_as:
-            outcome.faults.append((LABEL, "encoding", probed(path, DESCRIPTIONS[saved_as], 1)))
+            outcome.faults.append(
+                (LabelInvalid, "encoding", probed(path, DESCRIPTIONS[saved_as], 1))
+            )
         for number, line, kind in labels.read_boxes(text, self.classes):
             outcome.boxes += 1
             if kind:
-                outcome.faults.append((LABEL, kind, probed(path, line, number)))
+                outcome.faults.append((LabelInvalid, kind, probed(path, line, number)))
             if kind == "malformed":
                 break  # As darknet does.
 

@@ -3,6 +3,17 @@
 import os
 from pathlib import Path
 
+from triage.darknet.findings.in_project import (
+    BackupFolderUnusable,
+    ListEmpty,
+    NamedFileMissing,
+    NamesBlankLine,
+    NamesCount,
+    PathsStartElsewhere,
+    TrainingWithBatchOne,
+    Use,
+    ValidListMissing,
+)
 from triage.darknet.network import options
 from triage.darknet.network.cfgs import Cfg, data_files, split_cfgs
 from triage.darknet.network.options import integer
@@ -23,7 +34,8 @@ class Project:
     def __init__(self, examination: Examination, files: dict[Role, Path], detect: bool) -> None:
         self._examination, self._files, self._detect = examination, files, detect
         self._fork = (examination.fact("program") or "").partition("darknet-")[2] or None
-        self._texts, self._absent = TextFiles(), Tally("named-file-missing")
+        self._texts, self._absent = TextFiles(), Tally()
+        self._absent_paths: list[str] = []
         self._cfg = self._read_cfg()
         self._data = self._read_data()
         self._root = self._working_folder()
@@ -35,9 +47,10 @@ class Project:
             self._check_lists(progress)
             self._check_backup()
         if weights := self._files.get("weights"):
-            use = "train" if training else "detect" if self._detect else "either"
+            use: Use = "train" if training else "detect" if self._detect else "either"
             examine_weights(self._examination, weights, self._cfg, use)
-        self._absent.record(self._examination)
+        if self._absent_paths:
+            self._absent.record(self._examination, NamedFileMissing(self._absent_paths[0]))
         self._texts.record(self._examination)
 
     @property
@@ -103,7 +116,7 @@ class Project:
         folder = max(folders, key=lambda each: sum(is_file(each / path) for path in paths))
         if folder != Path():
             shown = probed(data, f"its relative paths start from {folder}")
-            self._examination.find("paths-start-elsewhere", shown, folder=folder)
+            self._examination.find(PathsStartElsewhere(folder=str(folder)), shown)
         return folder
 
     def _read_named(
@@ -115,12 +128,13 @@ class Project:
         if is_file(path):
             return path, lines_of(self._texts.read(path, limit))
         as_written = setting.evidence.text.partition("=")[2].strip()
-        if as_written != setting.value and is_file(self._root / as_written):
-            self._absent.add("spaces", setting.evidence)
-        elif key == "valid":
-            self._examination.find("valid-list-missing", setting.evidence, path=setting.value)
-        else:
-            self._absent.add("names" if key == "labels" else key, setting.evidence)
+        spaced = as_written != setting.value and is_file(self._root / as_written)
+        if key == "valid" and not spaced:
+            self._examination.find(ValidListMissing(path=setting.value), setting.evidence)
+            return None
+        kind = "spaces" if spaced else "names" if key == "labels" else key
+        self._absent.add(kind, setting.evidence)
+        self._absent_paths.append(setting.value)
         return None
 
     def _check_names(self) -> None:
@@ -140,12 +154,13 @@ class Project:
         if self._classes is not None and count != self._classes and not enough:
             owner = self._classes_owner
             setting = options.lines(owner, "classes") if owner else []
-            values = {"file": path, "names": count, "classes": self._classes}
-            self._examination.find("names-count", shown, *setting, **values)
+            found = NamesCount(str(path), names=count, classes=self._classes)
+            self._examination.find(found, shown, *setting)
         elif blank:
             evidence = (probed(path, "(a blank line)", number) for number in blank)
-            at_end = int(blank[0] > count)
-            self._examination.find("names-blank-line", *evidence, file=path, at_end=at_end)
+            self._examination.find(
+                NamesBlankLine(file=str(path), at_end=blank[0] > count), *evidence
+            )
 
     def _check_lists(self, progress: Progress) -> None:
         entries: list[Entry] = []
@@ -157,7 +172,7 @@ class Project:
                 if count:
                     entries += [Entry(path, *numbered) for numbered in enumerate(lines, 1)]
                 else:
-                    self._examination.find("list-empty", self._settings[key].evidence, list=path)
+                    self._examination.find(ListEmpty(list=str(path)), self._settings[key].evidence)
         if not entries:
             return
         opencv = self._fork == "hank" or self._examination.fact("built_with_opencv") == "1"
@@ -165,7 +180,7 @@ class Project:
         dataset.examine(self._examination, entries, progress)
         net = self._cfg.net if self._cfg and self._is_detector else None
         if net and integer(net, "batch", 1) == 1:
-            self._examination.find("training-with-batch-one", *options.lines(net, "batch"))
+            self._examination.find(TrainingWithBatchOne(), *options.lines(net, "batch"))
 
     def _check_backup(self) -> None:
         setting = self._settings.get("backup")
@@ -181,7 +196,7 @@ class Project:
             spaced = setting.evidence.text.partition("=")[2].strip() != setting.value
             fault = state if exists else "spaces" if spaced else "missing"
             shown = setting.evidence
-        self._examination.find("backup-folder-unusable", shown, folder=folder, fault=fault)
+        self._examination.find(BackupFolderUnusable(folder=str(folder), fault=fault), shown)
 
 
 def _outline(cfg: Cfg | None) -> list[str]:

@@ -5,6 +5,7 @@ import locale
 import os
 from pathlib import Path
 
+from triage.darknet.findings.in_project import TextFileSavedWrongly
 from triage.doctor.examination import Examination, Tally, probed
 from triage.errors import InputError
 
@@ -40,7 +41,7 @@ def decode(data: bytes) -> tuple[str, str | None]:
 
 class TextFiles:
     def __init__(self) -> None:
-        self._faults = Tally("text-file-saved-wrongly")
+        self._faults = Tally()
         self._faulty: list[Path] = []
 
     def read(self, path: Path, limit: int = MAX_SETTINGS_BYTES) -> str:
@@ -64,8 +65,7 @@ class TextFiles:
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def record(self, examination: Examination) -> None:
-        files = {f"file{number}": path for number, path in enumerate(self._faulty, 1)}
-        self._faults.record(examination, files=", ".join(map(str, self._faulty)), **files)
+        self._faults.record(examination, TextFileSavedWrongly([*map(str, self._faulty)]))
 
 
 def lines_of(text: str) -> list[str]:

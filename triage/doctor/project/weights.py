@@ -7,6 +7,15 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 
+from triage.darknet.findings.in_project import (
+    Use,
+    WeightsAreText,
+    WeightsHoldNan,
+    WeightsNotDarknet,
+    WeightsOfFirstLayers,
+    WeightsPastMaxBatches,
+    WeightsWrongSize,
+)
 from triage.darknet.network.cfgs import Cfg, weight_counts
 from triage.darknet.network.options import integer, lines
 from triage.doctor.examination import Examination, counted, probed
@@ -49,36 +58,35 @@ class Weights:
         return probed(self.path, text)
 
 
-def examine_weights(examination: Examination, path: Path, cfg: Cfg | None, use: str) -> None:
-    """`use` is `train`, `detect` or, when nothing shows which, `either`."""
+def examine_weights(examination: Examination, path: Path, cfg: Cfg | None, use: Use) -> None:
     weights = _read(path)
     size = counted(weights.size, "byte")
     if _TEXT.match(weights.head):
         examination.saw("Weights", f"{path}, {size} of text")
         opening = " ".join(weights.head.decode(errors="replace").split())[:80]
-        examination.find("weights-are-text", weights.evidence(opening), file=path, size=size)
+        examination.find(WeightsAreText(file=str(path), size=size), weights.evidence(opening))
         return
     if kind := _other_kind(weights):
         examination.saw("Weights", f"{path}, {size}, {kind}")
-        examination.find("weights-not-darknet", weights.evidence(size), file=path, kind=kind)
+        examination.find(WeightsNotDarknet(file=str(path), kind=kind), weights.evidence(size))
         return
     examination.saw("Weights", f"{path}, {size}, trained on {counted(weights.seen, 'image')}")
     if _holds_nan(weights):
-        examination.find("weights-hold-nan", weights.evidence("holds NaN or infinity"), file=path)
+        examination.find(WeightsHoldNan(file=str(path)), weights.evidence("holds NaN or infinity"))
     if cfg and cfg.net:
         _check_size(examination, weights, cfg, use)
         _check_progress(examination, weights, cfg.net, use)
 
 
-def _check_progress(examination: Examination, weights: Weights, net: Section, use: str) -> None:
+def _check_progress(examination: Examination, weights: Weights, net: Section, use: Use) -> None:
     batch, limit = integer(net, "batch", 1), integer(net, "max_batches")
     if use == "detect" or batch <= 1:  # A cfg with batch=1 is set up for detection.
         return
     iteration = weights.seen // (batch * max(integer(net, "time_steps", 1), 1))
     if iteration >= limit > 0:
         shown = weights.evidence(f"{weights.seen:,} images seen, which is iteration {iteration}")
-        values = {"file": weights.path, "iteration": iteration, "max_batches": limit, "use": use}
-        examination.find("weights-past-max-batches", shown, *lines(net, "max_batches"), **values)
+        found = WeightsPastMaxBatches(str(weights.path), iteration, limit, use)
+        examination.find(found, shown, *lines(net, "max_batches"))
 
 
 def _read(path: Path) -> Weights:
@@ -113,22 +121,21 @@ def _holds_nan(weights: Weights) -> bool:
     return not all(math.isfinite(value) for (value,) in values)
 
 
-def _check_size(examination: Examination, weights: Weights, cfg: Cfg, use: str) -> None:
+def _check_size(examination: Examination, weights: Weights, cfg: Cfg, use: Use) -> None:
     counts = _counts(cfg)
     if counts is None or weights.floats == sum(counts):
         return
     ends = list(accumulate(counts))
     needed = ends[-1] * FLOAT + weights.header_size
     shown = weights.evidence(f"{weights.size:,} bytes, where the cfg takes {needed:,}")
-    values = {"file": weights.path, "size": f"{weights.size:,}", "needed": f"{needed:,}"}
+    values = str(weights.path), weights.size, needed
     if weights.floats in ends:
         layers = ends.index(int(weights.floats)) + 1
-        values |= {"layers": layers, "total": len(ends), "use": use}
-        examination.find("weights-of-first-layers", shown, **values)
+        examination.find(WeightsOfFirstLayers(*values, layers, len(ends), use), shown)
     else:
         classes = _classes_made_for(cfg, weights.floats - ends[-1])
         shorter = weights.size < needed
-        examination.find("weights-wrong-size", shown, **values, classes=classes, short=int(shorter))
+        examination.find(WeightsWrongSize(*values, classes, shorter), shown)
 
 
 def _counts(cfg: Cfg) -> list[int] | None:

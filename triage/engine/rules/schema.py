@@ -1,20 +1,16 @@
-"""The shape of a rule file, and the immutable set of rules that the matcher works from."""
+"""The shapes of a problem's file, and of the rule that each of its `[[detect]]` blocks becomes."""
 
-import tomllib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal
 
-import msgspec
 from msgspec import Meta, Struct
 
-from triage.errors import RuleError
-from triage.patterns.compiling import syntax_fault
-from triage.patterns.keywords import KeywordIndex, required_words
+from triage.model.report import FindingValue
 
-MAX_RULE_CHARACTERS = 64_000
 Symptom = Literal["error", "message", "prose", "run", "finding"]
 Id = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9-]*\Z", max_length=80)]
+Level = Literal["diagnosis", "possibility", "note"]
+Status = Literal["stable", "preview"]
+Names = str | tuple[str, ...]
 
 
 class FixStep(Struct, frozen=True, forbid_unknown_fields=True):
@@ -29,7 +25,7 @@ class FixStep(Struct, frozen=True, forbid_unknown_fields=True):
 class Example(Struct, frozen=True, forbid_unknown_fields=True):
     text: str = ""
     finding: str = ""  # Stands in for a probe: the check's name, with `values`.
-    values: dict[str, str] = {}
+    values: dict[str, FindingValue] = {}
     fix_has: tuple[str, ...] = ()
     possible: bool = False  # The rule gives a possibility here, for want of a fact.
 
@@ -39,14 +35,50 @@ class Examples(Struct, frozen=True, forbid_unknown_fields=True):
     rejects: tuple[str | Example, ...] = ()
 
 
-class Rule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class _Shared(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """What a problem may state for all of its detects, and a detect may add to."""
+
+    status: Status = "stable"
+    refines: tuple[str, ...] = ()
+    follows: tuple[str, ...] = ()
+    asks: tuple[str, ...] = ()
+    values: dict[str, str | bool] = {}  # Templates or flags, for what no field gives.
+
+
+class Detect(_Shared, frozen=True, kw_only=True):
+    id: Id | None = None  # The file's name, by default.
+    statement: Names = ()
+    says: str = ""  # What the statement's subject or message must hold.
+    finding: Names = ()
+    on: Literal["error", "message", "prose", "run"] = "message"
+    pattern: str | None = None  # For other text than the statements; `says`, by default.
+    when: str = ""
+    level: Level = "diagnosis"
+    seen: str = ""  # What this detect saw, said before the summary.
+    note: str = ""  # Said in place of the summary and the fix.
+    matches: tuple[str | Example, ...] = ()
+    rejects: tuple[str | Example, ...] = ()
+
+
+class Problem(_Shared, frozen=True, kw_only=True):
+    problem: Id  # The file's name, by default.
+    cause: Id
+    summary: str = ""
+    sources: tuple[str, ...] = ()
+    fix: tuple[FixStep, ...] = ()
+    detect: Annotated[tuple[Detect, ...], Meta(min_length=1, max_length=50)]
+
+
+class PlainRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """A file without `[[detect]]`: one pattern and its advice."""
+
     id: Id
     cause: Id
     on: Symptom
     pattern: str = ""
     when: str = ""
-    level: Literal["diagnosis", "possibility", "note"] = "diagnosis"
-    status: Literal["stable", "preview"] = "stable"
+    level: Level = "diagnosis"
+    status: Status = "stable"
     refines: tuple[str, ...] = ()
     follows: tuple[str, ...] = ()
     asks: tuple[str, ...] = ()
@@ -54,55 +86,13 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     fix: tuple[FixStep, ...] = ()
     sources: tuple[str, ...] = ()
     examples: Examples = Examples()
-    keywords: tuple[str, ...] = ()  # Derived from `pattern`, never written by hand.
+    keywords: tuple[str, ...] = ()  # Derived from the patterns and names, never written by hand.
 
 
-def parse_rule(text: str, file: str) -> Rule:
-    """Read a rule file. Its id is the file's name, unless it states one."""
-    if len(text) > MAX_RULE_CHARACTERS:
-        raise RuleError(f"{file}: a rule may have at most {MAX_RULE_CHARACTERS:,} characters")
-    stem = file.replace("\\", "/").rpartition("/")[2].removesuffix(".toml")
-    try:
-        rule = msgspec.convert({"id": stem, **tomllib.loads(text.lstrip("\ufeff"))}, Rule)
-    except msgspec.ValidationError as error:
-        problem, _, field = str(error).partition(" - at `$.")
-        raise RuleError(": ".join(filter(None, (file, field.rstrip("`"), problem)))) from None
-    except (ValueError, RecursionError) as error:
-        raise RuleError(f"{file}: not valid TOML: {error}") from None
-    if fault := syntax_fault(rule.pattern):
-        raise RuleError(f"{file}: pattern: {fault}")
-    return msgspec.structs.replace(rule, keywords=required_words(rule.pattern))
-
-
-class RuleSet:
-    """Rules indexed by the words that their patterns need. A later rule replaces its namesake."""
-
-    def __init__(self, rules: Iterable[Rule]) -> None:
-        self._by_id = {rule.id: rule for rule in rules}
-        self._by_keyword: dict[str, list[Rule]] = defaultdict(list)
-        for rule in self._by_id.values():
-            for keyword in rule.keywords or ("",):
-                self._by_keyword[keyword].append(rule)
-        self._keywords = KeywordIndex(self._by_keyword)
-
-    def __iter__(self) -> Iterator[Rule]:
-        return iter(self._by_id.values())
-
-    def __len__(self) -> int:
-        return len(self._by_id)
-
-    def get(self, rule_id: str) -> Rule | None:
-        return self._by_id.get(rule_id)
-
-    def changed(self, add: Iterable[Rule] = (), disable: Iterable[str] = ()) -> "RuleSet":
-        """Another set, with rules added and with rules or whole causes taken out."""
-        disabled = set(disable)
-        return RuleSet(rule for rule in (*self, *add) if not {rule.id, rule.cause} & disabled)
-
-    def candidates(self, text: str) -> list[tuple[Rule, list[str]]]:
-        """The rules whose pattern could match in `text`, by id, each with its keywords there."""
-        found: dict[str, list[str]] = defaultdict(list)
-        for keyword in self._keywords.present_in(text.lower()):
-            for rule in self._by_keyword[keyword]:
-                found[rule.id].append(keyword)
-        return [(self._by_id[rule_id], found[rule_id]) for rule_id in sorted(found)]
+class Rule(PlainRule, frozen=True, kw_only=True, omit_defaults=True):
+    problem: str = ""  # Empty for a plain rule. Rules of one problem give the same advice.
+    statements: tuple[str, ...] = ()
+    says: str = ""
+    findings: tuple[str, ...] = ()
+    values: dict[str, str | bool] = {}
+    seen: str = ""

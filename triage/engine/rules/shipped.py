@@ -8,7 +8,9 @@ from typing import Any
 
 import msgspec
 
-from triage.engine.rules.schema import FixStep, RuleSet, parse_rule
+from triage.engine.rules.rule_files import parse_rules
+from triage.engine.rules.rule_set import RuleSet
+from triage.engine.rules.schema import FixStep
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,9 +20,9 @@ class Cause:
     area: str
 
 
-def rule_files() -> dict[str, str]:
-    """Each shipped rule's text, by its path below `kb/rules`."""
-    areas = [area for area in files("triage.kb").joinpath("rules").iterdir() if area.is_dir()]
+def problem_files() -> dict[str, str]:
+    """Each shipped problem's text, by its path below `kb/problems`."""
+    areas = [area for area in files("triage.kb").joinpath("problems").iterdir() if area.is_dir()]
     found = {
         f"{area.name}/{file.name}": file.read_text(encoding="utf-8")
         for area in areas
@@ -33,7 +35,9 @@ def rule_files() -> dict[str, str]:
 @cache
 def shipped_rules() -> RuleSet:
     """The shipped rules straight from their files, with no database."""
-    return RuleSet(parse_rule(text, path) for path, text in rule_files().items())
+    return RuleSet(
+        rule for path, text in problem_files().items() for rule in parse_rules(text, path)
+    )
 
 
 @cache
@@ -52,12 +56,18 @@ def describe(cause: str) -> Cause:
 
 @cache
 def shared_step_names() -> list[str]:
-    return _names_in("steps")
+    return sorted([*_names_in("steps"), *_steps_in_problems()])
 
 
 @cache
 def shared_steps(name: str) -> tuple[FixStep, ...]:
-    return msgspec.convert(read_table(f"steps/{name}.toml")["fix"], tuple[FixStep, ...])
+    path = _steps_in_problems().get(name, f"steps/{name}.toml")
+    return msgspec.convert(read_table(path)["fix"], tuple[FixStep, ...])
+
+
+@cache
+def _steps_in_problems() -> dict[str, str]:
+    return {name: f"problems/{path}.toml" for name, path in read_table("released.toml").items()}
 
 
 def read_table(path: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from triage.engine.rules.shells import Verbatim, quote
 
 MAX_VALUE = 400
 MAX_OUTPUT = 4000
-_FILTERS = ("default", "d", "lower", "upper", "trim", "first", "last", "length", "int")
+_FILTERS = ("default", "d", "lower", "upper", "trim", "first", "last", "length", "int", "commas")
 # No loops, calls, assignments or arithmetic: a template's work is bounded by its own length.
 _ALLOWED = (
     nodes.Output, nodes.TemplateData, nodes.If, nodes.CondExpr, nodes.Name, nodes.Getattr,
@@ -96,6 +96,8 @@ def _environment(shell: str | None) -> ImmutableSandboxedEnvironment:
             raise _Unknown
         if isinstance(value, Verbatim) and shell:
             return value
+        if isinstance(value, list):
+            return (" " if shell else ", ").join(map(finish, value))
         text = f"{value:g}" if isinstance(value, float) else str(value)[:MAX_VALUE]
         text = "".join(char if char.isprintable() else " " for char in text)
         text = text.replace("`", "'").replace("](", "] (")
@@ -105,6 +107,7 @@ def _environment(shell: str | None) -> ImmutableSandboxedEnvironment:
         finalize=finish, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["default"] = environment.filters["d"] = _or_else
+    environment.filters["commas"] = lambda number: f"{number:,}"
     return environment
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from lark import Lark
 from lark.lexer import PatternRE, PatternStr, TerminalDef
@@ -35,10 +36,9 @@ class CompiledGrammar:
     ignored: frozenset[str]
 
 
-def compile_grammar(name: str, text: str) -> CompiledGrammar:
+def lark_parser(text: str) -> tuple[Lark, dict[str, list[str]]]:
+    """Lark's own parser for the grammar's statements, and the literals behind its terminals."""
     listed = _listed_statements(text)
-    weak = {*listed.pop("weak", []), *listed.get("setting", [])}
-    categories = {statement: category for category in listed for statement in listed[category]}
     literals: dict[str, list[str]] = {}
 
     def loosen(terminal: TerminalDef) -> None:
@@ -47,7 +47,15 @@ def compile_grammar(name: str, text: str) -> CompiledGrammar:
             terminal.pattern = PatternRE(_loose(choices))
             terminal.priority += _LITERAL_PRIORITY + len(choices[0])
 
-    parser = Lark(text, parser="lalr", start=list(categories), edit_terminals=loosen)
+    starts = [name for category in listed if category != "weak" for name in listed[category]]
+    return Lark(text, parser="lalr", start=starts, edit_terminals=loosen), literals
+
+
+def compile_grammar(name: str, text: str) -> CompiledGrammar:
+    listed = dict(_listed_statements(text))
+    weak = {*listed.pop("weak", []), *listed.get("setting", [])}
+    categories = {statement: category for category in listed for statement in listed[category]}
+    parser, literals = lark_parser(text)
     patterns = {terminal.name: terminal.pattern.to_regexp() for terminal in parser.terminals}
     openings = Openings(parser.rules, patterns, literals)
     used = [symbol for rule in parser.rules for symbol in rule.expansion if symbol.is_term]
@@ -70,6 +78,7 @@ def compile_grammar(name: str, text: str) -> CompiledGrammar:
     )
 
 
+@cache
 def _listed_statements(text: str) -> dict[str, list[str]]:
     lists = [name for name in (*CATEGORIES, "weak") if re.search(rf"(?m)^{name}\s*:", text)]
     rules = Lark(text, parser=None, lexer="basic", start=lists).rules

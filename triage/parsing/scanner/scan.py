@@ -24,6 +24,7 @@ class Match:
     start: int
     end: int
     fields: dict[str, list[Span]]
+    inner: "Match | None" = None  # Its free text, where that is itself a statement.
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,12 @@ class _Parse:
     def spans(self, terminals: frozenset[str]) -> list[tuple[str, Span]]:
         return [(name, (start, end)) for name, start, end in self.tokens if name in terminals]
 
+    def match(self, inner: Match | None = None) -> Match:
+        fields: dict[str, list[Span]] = {}
+        for terminal, span in self.spans(compiled(self.kind.grammar).fields):
+            fields.setdefault(terminal.lower(), []).append(span)
+        return Match(self.kind, self.start, self.end, fields, inner)
+
 
 def scan(line: str) -> list[Match]:
     if len(line) >= 200:
@@ -51,17 +58,18 @@ def scan(line: str) -> list[Match]:
     matches: list[Match] = []
     cursor = 0
     while parse := every.first(cursor, len(line)):
-        parse = _cut_short(parse, line, strong)
-        fields: dict[str, list[Span]] = {}
-        for terminal, span in parse.spans(compiled(parse.kind.grammar).fields):
-            fields.setdefault(terminal.lower(), []).append(span)
-        matches.append(Match(parse.kind, parse.start, parse.end, fields))
+        parse, inner = _cut_short(parse, line, strong)
+        matches.append(parse.match(inner.match() if inner else None))
         cursor = parse.end
     return matches
 
 
-def _cut_short(parse: _Parse, line: str, strong: "_Finder") -> _Parse:
-    """Free text ends where another statement begins; otherwise it would swallow its neighbours."""
+def _cut_short(parse: _Parse, line: str, strong: "_Finder") -> tuple[_Parse, _Parse | None]:
+    """Free text ends where another statement begins; otherwise it would swallow its neighbours.
+
+    Where that would leave none, as after "Error:", the other is returned as the inner statement.
+    """
+    inner = None
     for _, (start, end) in parse.spans(compiled(parse.kind.grammar).free_text):
         # A statement may also stand in the place of optional free text.
         first_word = _FIRST_WORD.match(line, start)
@@ -70,8 +78,9 @@ def _cut_short(parse: _Parse, line: str, strong: "_Finder") -> _Parse:
             if neighbour is None:
                 break
             if tokens := longest_parse(parse.kind, line, parse.start, neighbour.start):
-                return _Parse(parse.kind, parse.start, tokens)
-    return parse
+                return _Parse(parse.kind, parse.start, tokens), inner
+            inner = inner or neighbour
+    return parse, inner
 
 
 class _Finder:

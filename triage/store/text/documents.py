@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any, TypeVar
 
 import msgspec
@@ -19,11 +20,11 @@ def storable(text: str) -> str:
 
 
 def redacted(value: T, kind: type[T]) -> T:
-    return msgspec.convert(_redact_strings(msgspec.to_builtins(value)), kind)
+    return msgspec.convert(_redact_strings(_plain(value)), kind)
 
 
 def encode(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return msgspec.json.encode(_plain(value)).decode()
 
 
 def encode_assessment(assessment: Assessment) -> str:
@@ -50,6 +51,16 @@ def cited(assessment: Assessment) -> list[Evidence]:
     """The lines that the assessment rests on, and those that it could not explain."""
     lines = [line for _, found in roles(assessment) for line in found.evidence]
     return lines + [error.evidence for error in assessment.unexplained]
+
+
+def _plain(value: object) -> Any:
+    """Without the lines' fields: cut from its line, a secret could no longer be recognised."""
+    plain = msgspec.to_builtins(value)
+    if isinstance(value, Assessment | Report):
+        runs = plain.get("report", plain)["runs"]
+        for message in chain(plain.get("unexplained", ()), *(run["messages"] for run in runs)):
+            del message["parsed"]
+    return plain
 
 
 def _redact_strings(value: Any) -> Any:

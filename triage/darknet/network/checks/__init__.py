@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from triage.darknet.findings.in_cfg import MemoryShort
 from triage.darknet.network.cfgs import Cfg, data_files, report_cfgs
 from triage.darknet.network.checks import heads, joins, net, words
-from triage.darknet.network.checks.places import found
+from triage.darknet.network.checks.places import placed
 from triage.darknet.network.memory import cfg_job
 from triage.darknet.network.options import integer, lines
 from triage.engine.case import Case
@@ -33,14 +34,14 @@ def check_report(case: Case) -> list[Finding]:
     pair = data[0] if len(cfgs) == len(data) == 1 else None
     errors = [error for error in case.run.errors if error.asserted]
     may_explain = not errors or _CFG_FAILURE.search(errors[0].text) is not None
-    findings = []
+    all_found = []
     for cfg in cfgs:
         if cfg.whole_file or report.intent != "solved":
             for finding in _first_of_each(_check(cfg, pair, report)):
                 if cfg.whole_file or may_explain:
-                    finding.values["sure"] = "yes"
-                findings.append(finding)
-    return findings
+                    finding.values["sure"] = True
+                all_found.append(finding)
+    return all_found
 
 
 def _check(cfg: Cfg, data: Section | None, report: Report) -> Iterator[Finding]:
@@ -65,7 +66,7 @@ def _check_memory(cfg: Cfg, data: Section, report: Report) -> Iterator[Finding]:
     job = cfg_job(cfg) if "train" in data.options and integer(cfg.net, "batch") > 1 else None
     if job and job.mebibytes > int(free.value):
         evidence = [*lines(cfg.net, "batch", "subdivisions", "width"), free.evidence]
-        yield found("memory-short", cfg.net, evidence, needed=job.mebibytes, free=free.value)
+        yield placed(MemoryShort(needed=job.mebibytes, free=int(free.value)), cfg.net, evidence)
 
 
 def _join_failed(report: Report) -> bool:
@@ -76,9 +77,9 @@ def _network_was_built(report: Report) -> bool:
     return all(run.weights or run.training.iterations for run in report.runs) and bool(report.runs)
 
 
-def _first_of_each(findings: Iterator[Finding]) -> list[Finding]:
+def _first_of_each(found: Iterator[Finding]) -> list[Finding]:
     firsts: dict[str, Finding] = {}
-    for finding in findings:
+    for finding in found:
         if firsts.setdefault(finding.check, finding) is not finding:
             firsts[finding.check].count += 1
     return list(firsts.values())

@@ -4,8 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import prod
 
+from triage.darknet.findings.in_cfg import (
+    AnchorsCount,
+    AnchorsSurplus,
+    DataClasses,
+    DetectionOutputs,
+    FiltersMismatch,
+    HeadsDiffer,
+    MaskRange,
+)
 from triage.darknet.network.cfgs import Cfg
-from triage.darknet.network.checks.places import found, listed
+from triage.darknet.network.checks.places import listed, placed
 from triage.darknet.network.layer_shapes import HEADS
 from triage.darknet.network.options import count, integer, integers, kind_of, lines, word
 from triage.model.report import Finding, Section
@@ -46,20 +55,20 @@ def check_filters(cfg: Cfg) -> Iterator[Finding]:
     filter_lines = [lines(feed.feeder, "filters")[0] for feed in wrong]
     numbers: list[object] = [line.line for line in filter_lines]
     label = "lines" if len(numbers) > 1 else "line"
-    yield found(
-        "filters-mismatch",
+    yield placed(
+        FiltersMismatch(
+            head=head.name,
+            classes=_classes(head),
+            boxes=boxes,
+            extra=extra,
+            filters=channels,
+            needed=_filters(head),
+            suited_classes=suited if suited > 0 else None,
+            others_suited=any(_classes(f.head) == suited for f in feeds if f not in wrong) or None,
+            lines=f"{label} {listed(numbers)}" if head.whole_file else None,
+        ),
         head,
         [filter_lines[0], *lines(head, "classes", "mask" if "mask" in head.options else "num")],
-        head=head.name,
-        classes=_classes(head),
-        boxes=boxes,
-        extra=extra,
-        filters=channels,
-        needed=_filters(head),
-        suited_classes=suited if suited > 0 else None,
-        # Then one `classes=` was missed, and it is that which should change.
-        others_suited=any(_classes(f.head) == suited for f in feeds if f not in wrong) or None,
-        lines=f"{label} {listed(numbers)}" if head.whole_file else None,
     )
 
 
@@ -67,7 +76,7 @@ def check_classes(cfg: Cfg) -> Iterator[Finding]:
     heads = [head for head in cfg.heads if "classes" in head.options]
     if cfg.complete and len({_classes(head) for head in heads}) > 1:
         evidence = [line for head in heads for line in lines(head, "classes")]
-        yield found("heads-differ", heads[0], evidence, counts=listed([*map(_classes, heads)]))
+        yield placed(HeadsDiffer(counts=listed([*map(_classes, heads)])), heads[0], evidence)
 
 
 def check_data_classes(cfg: Cfg, data: Section) -> Iterator[Finding]:
@@ -75,8 +84,8 @@ def check_data_classes(cfg: Cfg, data: Section) -> Iterator[Finding]:
     counts = {_classes(head) for head in heads}
     if len(counts) == 1 and "classes" in data.options and integer(data, "classes") not in counts:
         evidence = [*lines(data, "classes"), *lines(heads[0], "classes")]
-        values = {"in_data": integer(data, "classes"), "in_cfg": _classes(heads[0])}
-        yield found("data-classes", data, evidence, **values)
+        found = DataClasses(in_data=integer(data, "classes"), in_cfg=_classes(heads[0]))
+        yield placed(found, data, evidence)
 
 
 def check_anchors(cfg: Cfg) -> Iterator[Finding]:
@@ -86,19 +95,18 @@ def check_anchors(cfg: Cfg) -> Iterator[Finding]:
         num, numbers = integer(head, "num", 1), count(head, "anchors")
         # A paste may have wrapped or shortened the line.
         wrong_count = numbers != 2 * num if head.whole_file else numbers > 2 * num
-        values = {"head": head.name, "num": num, "last": num - 1}
         if numbers and wrong_count:
             evidence, pairs = lines(head, "anchors", "num"), None if numbers % 2 else numbers // 2
             skipped = numbers > 2 * num and _skips_surplus_anchors(cfg)
-            check = "anchors-surplus" if skipped else "anchors-count"
-            yield found(check, head, evidence, numbers=numbers, pairs=pairs, **values)
+            kind = AnchorsSurplus if skipped else AnchorsCount
+            yield placed(kind(head.name, num, num - 1, numbers, pairs), head, evidence)
         if any(not 0 <= index < num for index in integers(head, "mask")):
             evidence = lines(head, "mask", "num")
             covering = (
                 numbers // 2 if numbers // 2 > max(max(integers(head, "mask")), num) else None
             )
             mask = word(head, "mask")
-            yield found("mask-range", head, evidence, mask=mask, pairs=covering, **values)
+            yield placed(MaskRange(head.name, num, num - 1, mask, covering), head, evidence)
 
 
 def check_first_version_head(cfg: Cfg) -> Iterator[Finding]:
@@ -113,7 +121,7 @@ def check_first_version_head(cfg: Cfg) -> Iterator[Finding]:
                     *lines(cfg.sections[layer.index - 1], "output"),
                     *lines(head, "classes"),
                 ]
-                yield found("detection-outputs", head, evidence, needed=needed)
+                yield placed(DetectionOutputs(needed=needed), head, evidence)
 
 
 def _skips_surplus_anchors(cfg: Cfg) -> bool:

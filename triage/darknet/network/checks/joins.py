@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from math import lcm
 
+from triage.darknet.findings.in_cfg import JoinMismatch, JoinSource, LayerEmpty, SizeNotMultiple
 from triage.darknet.network.cfgs import Cfg
-from triage.darknet.network.checks.places import found
+from triage.darknet.network.checks.places import placed
 from triage.darknet.network.layer_shapes import ShapedLayer, partner_for
 from triage.darknet.network.options import integer, lines
 from triage.darknet.network.stride import (
@@ -26,14 +27,15 @@ def check_size(cfg: Cfg) -> Iterator[Finding]:
         return
     size, stride = (integer(cfg.net, "width"), integer(cfg.net, "height")), _stride(cfg)
     if min(size) > 0 and not fits(size, stride):
-        yield found(
-            "size-not-multiple",
+        yield placed(
+            SizeNotMultiple(
+                size=as_options(size),
+                stride=stride,
+                smaller=as_options(rounded_down(size, stride)),
+                larger=as_options(rounded_up(size, stride)),
+            ),
             cfg.net,
             lines(cfg.net, "width", "height"),
-            size=as_options(size),
-            stride=stride,
-            smaller=as_options(rounded_down(size, stride)),
-            larger=as_options(rounded_up(size, stride)),
         )
 
 
@@ -59,15 +61,15 @@ def _stride(cfg: Cfg) -> int:
 
 def _fault(layer: ShapedLayer, layers: list[ShapedLayer], cfg: Cfg) -> Finding | None:
     section, key = layer.section, "layers" if layer.kind == "route" else "from"
-    values = {"index": layer.index, "kind": layer.kind, "key": key}
+    which = layer.index, layer.kind, key
     if layer.kind not in _JOINS:
         vanished = layer.output and min(layer.output) <= 0
         evidence = lines(section, "filters", "size", "stride")
-        return found("layer-empty", section, evidence, **values) if vanished else None
+        return placed(LayerEmpty(*which), section, evidence) if vanished else None
     outside = [source for source in layer.sources if not 0 <= source < layer.index]
     if outside or not layer.sources:
         source = next(iter(outside), None)
-        return found("join-source", section, lines(section, key), source=source, **values)
+        return placed(JoinSource(*which, source), section, lines(section, key))
     joined = layer.sources if layer.kind == "route" else (layer.index - 1, *layer.sources)
     shapes = {index: shape for index in joined if (shape := layers[index].output)}
     if layer.kind != "route" and layer.input:
@@ -78,9 +80,7 @@ def _fault(layer: ShapedLayer, layers: list[ShapedLayer], cfg: Cfg) -> Finding |
     outputs = {earlier.index: earlier.output for earlier in layers if earlier.output}
     partner = partner_for(joined, outputs) if layer.kind == "route" else None
     evidence = lines(section, key)
-    return found(
-        "join-mismatch", section, evidence, shapes=describe(shapes), partner=partner, **values
-    )
+    return placed(JoinMismatch(*which, describe(shapes), partner), section, evidence)
 
 
 def _can_join(layer: ShapedLayer, shapes: list[Shape], cfg: Cfg) -> bool:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from triage.darknet.findings.in_cfg import CfgNotACount, CfgSecondNet, ForkLacks, WordMisspelt
 from triage.darknet.network import forks
 from triage.darknet.network.cfgs import Cfg
-from triage.darknet.network.checks.places import found
+from triage.darknet.network.checks.places import placed
 from triage.darknet.network.options import integer, kind_of, lines, word
 from triage.model.report import Finding, Section
 
@@ -20,12 +21,12 @@ def check_layer_names(cfg: Cfg) -> Iterator[Finding]:
         if cfg.fork == "hank" and "]#" in name:
             continue  # Only there may a comment follow a header.
         if meant := forks.meant_by(name, forks.ANY_LAYER):
-            yield found("word-misspelt", section, evidence, word=name, meant=f"[{meant}]")
+            yield placed(WordMisspelt(word=name, meant=f"[{meant}]"), section, evidence)
         elif kind_of(section) == "net":
-            yield found("cfg-second-net", section, evidence)
+            yield placed(CfgSecondNet(), section, evidence)
         elif name not in has and (cfg.whole_file or name in forks.ANY_LAYER or section.options):
             other = forks.fork_with(name, forks.LAYERS)
-            yield found("fork-lacks", section, evidence, word=f"[{name}]", other=other)
+            yield placed(ForkLacks(word=f"[{name}]", other=other), section, evidence)
 
 
 def check_activations(cfg: Cfg) -> Iterator[Finding]:
@@ -37,10 +38,10 @@ def check_activations(cfg: Cfg) -> Iterator[Finding]:
         if name in has or not (cfg.whole_file or name in forks.ANY_ACTIVATION):
             continue  # A paste may be cut in the middle of a word.
         if meant := forks.meant_by(name, forks.ANY_ACTIVATION):
-            yield found("word-misspelt", section, evidence, word=name, meant=meant)
+            yield placed(WordMisspelt(word=name, meant=meant), section, evidence)
         else:
             other = forks.fork_with(name, forks.ACTIVATIONS)
-            yield found("fork-lacks", section, evidence, word=f"activation={name}", other=other)
+            yield placed(ForkLacks(word=f"activation={name}", other=other), section, evidence)
 
 
 def check_options(cfg: Cfg) -> Iterator[Finding]:
@@ -49,7 +50,7 @@ def check_options(cfg: Cfg) -> Iterator[Finding]:
         for key in sorted(lacking & section.options.keys()):
             theirs = key in forks.LACKING_OPTIONS["alexeyab"]
             other = "pjreddie/darknet" if theirs else "AlexeyAB/darknet"
-            yield found("fork-lacks", section, lines(section, key), word=f"{key}=", other=other)
+            yield placed(ForkLacks(word=f"{key}=", other=other), section, lines(section, key))
         if cfg.whole_file:
             yield from _misread_options(section)
 
@@ -58,6 +59,6 @@ def _misread_options(section: Section) -> Iterator[Finding]:
     for key in section.options:
         evidence, meant = lines(section, key), forks.key_meant_by(key)
         if meant and meant not in section.options:
-            yield found("word-misspelt", section, evidence, word=key, meant=meant)
+            yield placed(WordMisspelt(word=key, meant=meant), section, evidence)
         elif key in _COUNTS and not _COUNT.fullmatch(word(section, key)):
-            yield found("cfg-not-a-count", section, evidence, key=key, read=integer(section, key))
+            yield placed(CfgNotACount(key=key, read=integer(section, key)), section, evidence)
