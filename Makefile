@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint docs dashboard benchmark
+.PHONY: demo test test-fast lint docs dashboard benchmark
 
 demo: .venv/installed
 	@$(BIN)/triage parse triage/samples/no-kernel-image.log
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest
+
+test-fast: .venv/installed-dev
+	$(BIN)/python -m pytest --quiet -m "not slow"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,7 +1,20 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
+
+from triage.store.database import open_database
+
+# What `make test-fast` leaves out: these start servers, databases or other programs.
+SLOW = (
+    "bot/",
+    "web/",
+    "store/",
+    "doctor/test_command",
+    "intake/test_attachments",
+    "intake/test_screenshots",
+)
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -11,6 +24,24 @@ settings.load_profile("quick")
 def private_database(tmp_path, monkeypatch):
     """No test may touch the developer's own database."""
     monkeypatch.setenv("TRIAGE_DB", str(tmp_path / "triage.db"))
+
+
+@pytest.fixture(scope="session")
+def database_to_copy(tmp_path_factory):
+    path = tmp_path_factory.mktemp("template") / "triage.db"
+    open_database(str(path)).dispose()
+    return path
+
+
+@pytest.fixture
+def filled_database(database_to_copy, private_database):
+    """Saves the half second that it takes to fill a new one."""
+    shutil.copy(database_to_copy, os.environ["TRIAGE_DB"])
+
+
+def pytest_itemcollected(item):
+    if item.nodeid.removeprefix("tests/").startswith(SLOW):
+        item.add_marker("slow")
 
 
 def pytest_sessionfinish(session):

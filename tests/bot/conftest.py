@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 from sqlalchemy import select, text, update
@@ -17,17 +16,9 @@ from triage.store.work import failed_work
 from triage.store.work_tables import pauses, work
 
 
-@pytest.fixture(scope="session")
-def filled_database(tmp_path_factory):
-    path = tmp_path_factory.mktemp("template") / "triage.db"
-    open_database(str(path)).dispose()
-    return path
-
-
 @pytest.fixture(autouse=True)
-def github(tmp_path, monkeypatch, filled_database, private_database):
+def github(tmp_path, monkeypatch, filled_database):
     """Whatever a test runs talks to the fake, with none of the developer's own credentials."""
-    shutil.copy(filled_database, tmp_path / "triage.db")
     for name in ("TRIAGE_APP_ID", "TRIAGE_PRIVATE_KEY_FILE", "TRIAGE_WEBHOOK_SECRET"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.delenv("GITHUB_TOKEN", raising=False)

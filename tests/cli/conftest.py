@@ -4,7 +4,7 @@ from triage.cli import main
 
 
 @pytest.fixture
-def kb(capsys):
+def kb(filled_database, capsys):
     def run(*arguments):
         status = main(["kb", *map(str, arguments)])
         output = capsys.readouterr()

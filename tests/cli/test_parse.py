@@ -15,6 +15,8 @@ from triage import caching
 from triage.cli import COMMANDS, main
 from triage.store import database
 
+pytestmark = pytest.mark.usefixtures("filled_database")
+
 
 def run(*arguments, stdin=b"", **environment):
     command = [sys.executable, "-m", "triage", *map(str, arguments)]

@@ -12,6 +12,8 @@ from tests.store.stored import GADGET, GADGET_RULE, HEALTHY, fill
 from triage.cli import main
 from triage.store.database import open_database
 
+pytestmark = pytest.mark.usefixtures("filled_database")
+
 
 @pytest.fixture
 def triage(capsys):

@@ -36,7 +36,7 @@ GADGET_RULE = WIDGET_RULE.replace("widget has come loose", "gadget 17 jammed").r
 
 
 @pytest.fixture
-def sqlite():
+def sqlite(filled_database):
     engine = open_database()
     yield engine
     engine.dispose()
