@@ -25,8 +25,8 @@ class Attempt:
 
     def value(self, name: str) -> object:
         """A signal, or `match.NAME`: a field, capture or finding's value, else one of `values`."""
-        group, _, key = name.partition(".")
-        if group == "match" and key not in self.captures and key in self.rule.values:
+        key = name.removeprefix("match.")
+        if key in self.rule.values and key not in self.captures and key != name:
             stated = self.rule.values[key]
             self.read[name] = (
                 (fill(stated, self._given) or None) if isinstance(stated, str) else stated
@@ -35,12 +35,16 @@ class Attempt:
         return self._given(name)
 
     def _given(self, name: str) -> object:
-        group, _, key = name.partition(".")
-        if group == "match":
-            self.read[name] = self.captures.get(key)
+        if name in SIGNALS:
+            value = self.case.value(name)
         else:
-            self.read[name] = self.case.value(name) if name in SIGNALS else None
-        return self.read[name]
+            value = (
+                self.captures.get(name.removeprefix("match."))
+                if name.startswith("match.")
+                else None
+            )
+        self.read[name] = value
+        return value
 
     def capture(self, found: re.Match[str]) -> None:
         self.captures |= captures_of(found)

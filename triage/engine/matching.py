@@ -45,7 +45,8 @@ class Symptoms:
             for run in self.runs:
                 lines = run.once(_lowered_messages)
                 likely = {m.order: m for k in keywords for text, m in lines if k in text}
-                yield from self._on_messages(rule, run, [likely[at] for at in sorted(likely)])
+                if likely:
+                    yield from self._on_messages(rule, run, [likely[at] for at in sorted(likely)])
 
     def _on_findings(self, rule: Rule) -> Iterator[Attempt]:
         for finding in self.findings:
@@ -60,7 +61,7 @@ class Symptoms:
     def _on_prose(self, rule: Rule) -> Iterator[Attempt]:
         if self.main.report.intent in ("question", "solved"):
             return
-        text, lines = prose_text(self.main), sentences(self.main)
+        text, lines = prose_text(self.main), self.main.once(sentences)
         for found in compile_pattern(rule.pattern).finditer(text) if lines else ():
             sentence = lines[text.count("\n", 0, found.start())]
             if not sentence.is_aside(found.start() - text.rfind("\n", 0, found.start()) - 1):
@@ -103,7 +104,7 @@ def read_line(rule: Rule, message: Message) -> dict[str, str] | None:
     """
     if rule.on == "error" and message.kind != "error":
         return None
-    if named := [parsed for parsed in message.parsed if parsed.statement in rule.statements]:
+    if named := message.parsed and [p for p in message.parsed if p.statement in rule.statements]:
         for parsed in reversed(named):  # The inner statement has the finer fields.
             if found := compile_pattern(rule.says).search(parsed.said):
                 return parsed.fields | captures_of(found)

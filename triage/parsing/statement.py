@@ -1,6 +1,7 @@
 """A statement on a real line."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 from triage.model.numbers import to_number
 from triage.model.passage import DOUBTFUL_DIGIT
@@ -50,8 +51,10 @@ class Statement:
 
     def any_form(self, field: str) -> str | None:
         """The field under its own name or with a suffix, as FILE or FILE_WINDOWS."""
-        names = (name for name in self.match.fields if field_name(name) == field)
-        return next((self.every(name)[0] for name in names), None)
+        for name, spans in self.match.fields.items():
+            if field_name(name) == field:
+                return self.line[spans[0][0] : spans[0][1]]
+        return None
 
     def subject(self) -> str | None:
         """The file, library or symbol that it is about."""
@@ -73,6 +76,7 @@ class Statement:
         return to_number(self.get(field))
 
 
+@cache
 def field_name(terminal: str) -> str:
     """A suffix tells the forms of one field apart: PATH_QUOTED and PATH_BARE are both `path`."""
     return terminal.lower().partition("_")[0]

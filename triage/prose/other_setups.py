@@ -8,9 +8,10 @@ from triage.model.report import Message
 _CLAUSE = (
     r"(?:(?!\b(?:but|however|while|though|yet|and now|whereas)\b)(?:[^.,;!?]|\.(?=\w))){0,120}"
 )
+_PRAISE = ("well", "fine", "ok", "perfectly", "great", "correctly", "successfully")
 _WORKS_THERE = re.compile(
     r"(?<!not )(?<!n't )\b(?:work|run|ran|buil|compil|train)\w* (?:(?:just|very) )?"
-    r"(?:well|fine|ok|perfectly|great|correctly|successfully|without (?:\w+ ){1,2}?) ?"
+    rf"(?:{'|'.join(_PRAISE)}|without (?:\w+ ){{1,2}}?) ?"
     rf"(?:on|with|in|under|using) {_CLAUSE}"
     r"(?=[\s\S]*\b(?:but|however|while|though|yet|now|then)\b)",
     re.IGNORECASE,
@@ -24,7 +25,9 @@ _ABOUT_ELSEWHERE = re.compile(
 
 
 def without_other_setups(message: Message) -> str:
-    return _WORKS_THERE.sub("", message.text) if message.kind == "sentence" else message.text
+    lowered = message.text.lower() if message.kind == "sentence" else ""
+    praised = any(map(lowered.__contains__, (*_PRAISE, "without")))  # Far quicker than the pattern.
+    return _WORKS_THERE.sub("", message.text) if praised else message.text
 
 
 def own_clauses(lines: Iterable[str]) -> str:

@@ -1,6 +1,6 @@
 """A build tool's or a loader's complaint in words that no grammar knows: retyped or translated."""
 
-import re
+from triage.patterns.compiling import compile_pattern
 
 _FILE = (  # ASCII only, as Chinese puts no space before a name.
     r"(?a:(?<![\w./\\+@-])(?P<file>-l:?[\w.+-]{1,60}(?<!\.)|[\w./\\+@:-]{1,200}"
@@ -28,36 +28,31 @@ _KIND_OF_FILE = (
     r"the|an?|file|library|module|shared|dynamic|dynlib|include|input|source|header|dll|for"
 )
 _VISUAL_STUDIO_CODE = r"C1083|E1696|LNK1104|LNK1181"
-_MISSING = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"(?:{_VISUAL_STUDIO_CODE})\b.{{0,160}}?{_FILE}",
-        rf"{_FILE}\W{{0,4}}(?:\w+\W{{1,2}}){{0,2}}?(?:{_SAID_AFTER})",
-        rf"(?:{_SAID_BEFORE})\W{{0,4}}(?:(?:{_KIND_OF_FILE})\W{{1,3}}){{0,3}}{_FILE}",
-    )
-]
-_IS_FILE = re.compile(_FILE, re.IGNORECASE)
-_REJECTION = re.compile(
+_MISSING = (
+    rf"(?:{_VISUAL_STUDIO_CODE})\b.{{0,160}}?{_FILE}",
+    rf"{_FILE}\W{{0,4}}(?:\w+\W{{1,2}}){{0,2}}?(?:{_SAID_AFTER})",
+    rf"(?:{_SAID_BEFORE})\W{{0,4}}(?:(?:{_KIND_OF_FILE})\W{{1,3}}){{0,3}}{_FILE}",
+)
+_REJECTION = (
     r"\berror ?(?::|C\d{4}|LNK)|undeclared|not (?:been )?declared|is undefined|not name a type"
     r"|undefined (?:reference|identifier)|unknown type|no member|unresolved external"
     r"|too (?:few|many) arguments|未声明|未定义|referenced from"
     r"|undefined\W*$|not defined|not a type|incompatible types?|declared void|inlining failed"
     r"|mismatch detected"
-    r"|\b(?:make|build|compil)\w*\b.{0,50}\b(?:fails?|failed|errors?) (?:on|at|about|with)\b",
-    re.IGNORECASE,
+    r"|\b(?:make|build|compil)\w*\b.{0,50}\b(?:fails?|failed|errors?) (?:on|at|about|with)\b"
 )
 
 
 def is_library_file(name: str) -> bool:
     """It is a header's or a library's name."""
-    return _IS_FILE.fullmatch(name) is not None
+    return compile_pattern(_FILE).fullmatch(name) is not None
 
 
 def missing_file(text: str) -> str:
     """The header or library that the text says cannot be found, or empty."""
-    found = (pattern.search(text) for pattern in _MISSING)
+    found = (compile_pattern(pattern).search(text) for pattern in _MISSING)
     return next((match["file"] for match in found if match), "")
 
 
 def rejects_code(text: str) -> bool:
-    return "warning" not in text.lower() and _REJECTION.search(text) is not None
+    return "warning" not in text.lower() and compile_pattern(_REJECTION).search(text) is not None

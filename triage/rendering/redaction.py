@@ -5,6 +5,8 @@ Lines stay where they are and paths keep their form, so redacted text gets the s
 
 import re
 
+from triage.patterns.keywords import required_words
+
 HIDDEN = "REDACTED"
 _SUBSTITUTIONS = [
     # pjreddie's own home folder is in the stock coco.data, pi marks a Raspberry Pi: both are clues.
@@ -28,10 +30,15 @@ _SUBSTITUTIONS = [
         HIDDEN,
     ),
 ]
-_COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _SUBSTITUTIONS]
+_COMPILED = [
+    (required_words(pattern) or ("",), re.compile(pattern), replacement)
+    for pattern, replacement in _SUBSTITUTIONS
+]
 
 
 def redact(text: str) -> str:
-    for pattern, replacement in _COMPILED:
-        text = pattern.sub(replacement, text)
+    lowered = text.casefold()
+    for words, pattern, replacement in _COMPILED:
+        if any(map(lowered.__contains__, words)):
+            text = pattern.sub(replacement, text)
     return text

@@ -117,9 +117,9 @@ def _needed(rule: Rule) -> list[str]:
     """One of these is in the JSON of every report that the rule can fire on."""
     words = [""]
     if rule.keywords and rule.on != "finding":
-        named = {name: known_statements().get(name) for name in rule.statements}
+        named = {n: known_statements().get(n) for n in rule.statements if n in rule.keywords}
         words = [word for word in rule.keywords if word not in named]
-        words += [w for known in named.values() if known and not rule.says for w in known.words]
+        words += [w for known in named.values() if known for w in known.words]
     return [documents.encode(word.partition("\n")[0])[1:-1] for word in words]
 
 

@@ -15,16 +15,16 @@ from triage.engine.symptom_signals import (
     run_text,
 )
 from triage.model.numbers import to_number
+from triage.patterns.keywords import Guarded
 from triage.prose import circumstances
 
 _OUR_WORDING = re.compile(
     r"CUDA Error|cuDNN Error|CUDA status|Check failed: (error|status) ==|status=\d+|algo for conv"
 )
-_THEIR_WORDING = re.compile(
-    r"RuntimeError|OutOfMemoryError|cuda runtime error|CUDA_ERROR_[A-Z]|\[(TensorRT|TRT)\]"
-    r"|tensorflow[/.]|torch[/.]|cupy[/._]|pycuda[/.]|MXNetError|onnxruntime|Gpu API call"
-    r"|Tried to allocate \d|not create cudnn handle",
-    re.IGNORECASE,
+_THEIR_WORDING = Guarded(
+    r"runtimeerror|outofmemoryerror|cuda runtime error|cuda_error_[a-z]|\[(tensorrt|trt)\]"
+    r"|tensorflow[/.]|torch[/.]|cupy[/._]|pycuda[/.]|mxneterror|onnxruntime|gpu api call"
+    r"|tried to allocate \d|not create cudnn handle"
 )
 _MAP_PASS = re.compile(r"calculation mAP|^\W*4\s*($|\*|cu(da|dnn)\b)", re.IGNORECASE | re.MULTILINE)
 # Generous bounds, so that a small GPU with a large model stays below them.
@@ -36,8 +36,8 @@ _USUAL_BURN_IN = 1000  # The first mAP pass waits for it.
 @signal("cuda.error_is_ours", bool)
 def cuda_error_is_ours(case: Case) -> bool:
     """The line is darknet's or Caffe's, not the same CUDA message from another framework."""
-    line, text = message_text(case), report_text(case)
-    if _THEIR_WORDING.search(line):
+    line, text = message_text(case), report_text(case).lower()
+    if _THEIR_WORDING.search(line.lower()):
         return False
     if _OUR_WORDING.search(line) and (message_in_log(case) or not _THEIR_WORDING.search(text)):
         return True

@@ -16,6 +16,7 @@ from triage.patterns.keywords import required_words
 
 T = TypeVar("T")
 MAX_RULE_CHARACTERS = 64_000
+_RARE_LENGTH = 8  # A shorter keyword is in more posts than a statement is.
 _BLOCK = re.compile(r"^(?:[ \t]*#.*\n)*[ \t]*\[\[ *detect *\]\]", re.MULTILINE)
 
 
@@ -139,6 +140,8 @@ def _made_ready(rule: Rule, file: str) -> Rule:
 
 def _keywords(rule: Rule) -> tuple[str, ...]:
     """Lower-case strings, one of which is in every symptom of the rule; () if none need be."""
-    ways = [required_words(pattern) for pattern in (rule.pattern, rule.says) if pattern]
-    names = rule.findings + (() if rule.says else rule.statements)
-    return tuple(sorted(set(names).union(*ways))) if all(ways) else ()
+    ways = [required_words(rule.pattern)] if rule.pattern else []
+    if rule.statements and not (rule.says and rule.says == rule.pattern):
+        words = required_words(rule.says)
+        ways.append(words if min(map(len, words), default=0) >= _RARE_LENGTH else rule.statements)
+    return tuple(sorted(set(rule.findings).union(*ways))) if all(ways) else ()
