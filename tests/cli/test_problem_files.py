@@ -120,6 +120,7 @@ rejects = ["wanted 3 labels, got them"]
             "finding = 'names-count'\npattern = 'x'",
             "finding: give it alone",
         ),
+        ('names_count"', "names_count\"\nsays = '(?P<path>a)?'", "'path' is already a field"),
         ("few-found", "few-printed", "2 detects are called few-printed"),
         (
             'id = "few-found"',

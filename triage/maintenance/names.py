@@ -60,12 +60,8 @@ def symptom_faults(rule: Rule, lenient: bool) -> Iterator[str]:
         yield f"pattern: a rule needs one{choice} (on `error` and `run`, a `when` will do)"
     for name in rule.statements:
         yield from unknown("statement", "statement", name, known_statements())
-        if (
-            name in known_statements()
-            and known_statements()[name].internal
-            and not _is_shipped(rule)
-        ):
-            yield f"statement: {name!r} {_INTERNAL}"
+        if name in known_statements():
+            yield from _statement_faults(rule, name)
     for name in rule.findings:
         yield from unknown("finding", "finding", name, finding_types())
     if rule.on == "finding" and not (rule.problem or lenient or _findings_of(rule)):
@@ -78,6 +74,16 @@ def unknown(field: str, kind: str, name: str, known: Collection[str]) -> Iterato
     if name not in known:
         near = difflib.get_close_matches(name, known, n=1)
         yield f"{field}: unknown {kind} {name!r}" + (f"; did you mean {near[0]!r}?" if near else "")
+
+
+def _statement_faults(rule: Rule, name: str) -> Iterator[str]:
+    statement = known_statements()[name]
+    if statement.internal and not _is_shipped(rule):
+        yield f"statement: {name!r} {_INTERNAL}"
+    # Where the capture took no part in a match, the field would pass for it.
+    for capture in compile_pattern(rule.says).groupindex:
+        if capture in statement.fields:
+            yield f"says: {capture!r} is already a field of {name}; give the capture another name"
 
 
 def _finding_example_faults(rule: Rule) -> Iterator[str]:
