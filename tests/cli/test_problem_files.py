@@ -55,6 +55,22 @@ def test_each_detect_is_a_rule_and_all_give_the_same_advice(kb, file):
     assert diagnose(DOCTOR).diagnoses[0].rule == "few-found"
 
 
+def test_a_problems_name_switches_and_removes_all_of_its_rules(kb, file):
+    kb("add", file)
+    assert kb("disable", "few-names") == (0, "Disabled few-found.\nDisabled few-printed.\n")
+    assert diagnose(DOCTOR).diagnoses[0].rule == "names-count-in-file"
+    kb("enable", "few-names")
+    assert diagnose(DOCTOR).diagnoses[0].rule == "few-found"
+    assert kb("remove", "few-names")[1].count("Removed") == 2
+    assert kb("show", "few-names")[0] == 2
+
+
+def test_a_rule_named_like_its_problem_is_switched_alone(kb, file):
+    file.write_text(ADVICE + PRINTED.replace('id = "few-printed"', "") + FOUND)
+    kb("add", file)
+    assert kb("disable", "few-names") == (0, "Disabled few-names.\n")
+
+
 def test_the_detect_that_knows_most_speaks(kb, file):
     kb("add", file)
     assert [d.summary for d in diagnose(f"{LOG}\n{DOCTOR}").diagnoses] == [

@@ -33,9 +33,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     check.add_argument("files", nargs="*", type=Path, help="files or folders")
     add = action("add", _add, "check rules of your own and store them")
     add.add_argument("files", nargs="+", type=Path, help="files or folders")
-    action("disable", _disable, "switch a rule off").add_argument("id")
-    action("enable", _enable, "switch a rule on again").add_argument("id")
-    action("remove", _remove, "delete a rule of your own").add_argument("id")
+    action("disable", _disable, "switch a rule or a problem off").add_argument("id")
+    action("enable", _enable, "switch it on again").add_argument("id")
+    action("remove", _remove, "delete a rule or a problem of your own").add_argument("id")
     export = action("export", _export, "write your own rules to a folder")
     export.add_argument("folder", type=Path)
     export.add_argument("--all", action="store_true", help="the shipped rules too")
@@ -120,21 +120,34 @@ def _add(options: argparse.Namespace) -> int:
 
 
 def _disable(options: argparse.Namespace) -> int:
-    store.set_enabled(open_database(), options.id, False)
-    print(f"Disabled {options.id}.")
-    return 0
+    return _switch(options.id, enabled=False)
 
 
 def _enable(options: argparse.Namespace) -> int:
-    store.set_enabled(open_database(), options.id, True)
-    print(f"Enabled {options.id}.")
+    return _switch(options.id, enabled=True)
+
+
+def _switch(name: str, enabled: bool) -> int:
+    engine = open_database()
+    for rule_id in _ids_for(name, store.stored_rules(engine)):
+        store.set_enabled(engine, rule_id, enabled)
+        print(f"{'Enabled' if enabled else 'Disabled'} {rule_id}.")
     return 0
 
 
 def _remove(options: argparse.Namespace) -> int:
-    store.remove_rule(open_database(), options.id)
-    print(f"Removed your rule {options.id}.")
+    engine = open_database()
+    own = [stored for stored in store.stored_rules(engine) if stored.origin != "shipped"]
+    for rule_id in _ids_for(options.id, own):
+        store.remove_rule(engine, rule_id)
+        print(f"Removed your rule {rule_id}.")
     return 0
+
+
+def _ids_for(name: str, rules: list[store.StoredRule]) -> list[str]:
+    """A rule's id means that rule alone, even where its problem has the same name."""
+    of_problem = [stored.id for stored in rules if name and stored.rule.problem == name]
+    return of_problem if of_problem and all(s.id != name for s in rules) else [name]
 
 
 def _export(options: argparse.Namespace) -> int:
