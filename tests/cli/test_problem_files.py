@@ -165,3 +165,8 @@ def test_a_plain_rules_finding_is_checked_too(kb, file, pattern, value, fault):
     )
     file.write_text(plain + "[examples]\nmatches = ['a']\nrejects = ['b']\n")
     assert fault in kb("check", file)[1]
+
+
+def test_a_slip_made_twice_is_named_once(kb, file):
+    file.write_text(ADVICE.replace("match.file", "match.fiel") + FOUND)
+    assert kb("check", file)[1].count("unknown signal 'match.fiel'") == 1

@@ -74,7 +74,7 @@ def check_rules(files: dict[str, str], rules: RuleSet) -> list[str]:
     for file, rule, wrong in checked:
         own = [*wrong, *_relation_faults(rule, together)]
         found += [f"{place_of(rule, file)}: {f}" for f in own or example_faults(rule, together)]
-    return found
+    return list(dict.fromkeys(found))  # A template may hold one slip twice.
 
 
 def check_rule(text: str, file: str, rules: RuleSet) -> tuple[Rule | None, list[str]]:
