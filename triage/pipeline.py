@@ -43,4 +43,4 @@ def assess_sources(sources: Iterable[Source], rules: RuleSet, explain: bool = Fa
 def advise(report: Report, rule: Rule) -> Diagnosis:
     """The rule's advice for this reporter, whether or not the rule matches."""
     run = next((run for run in report.runs if run.errors), None) or next(iter(report.runs), Run())
-    return word(Attempt(rule, Case(report, run)))
+    return word(Attempt(rule, Case(report, run)), DARKNET)

@@ -1,8 +1,11 @@
 """What the engine needs in order to diagnose darknet. Importing this registers every signal."""
 
+import triage.darknet.released_signals
 import triage.darknet.signals  # noqa: F401
 from triage.darknet.network.checks import check_report
 from triage.darknet.released import released_values, typed_values
+from triage.darknet.signals.project import step_shell
+from triage.darknet.writers import WRITERS
 from triage.engine.case import SIGNALS
 from triage.engine.domain import Domain
 
@@ -12,6 +15,8 @@ DARKNET = Domain(
     check=check_report,
     typed_values=typed_values,
     text_values=released_values,
+    writers=WRITERS,
+    step_shell=step_shell,
     environment={
         "program": "program.name",
         "os": "system.os",

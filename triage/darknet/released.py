@@ -1,8 +1,7 @@
-"""What is kept so that the first release's rules and doctor reports go on working.
+"""Findings' values as the first release had them: as text.
 
-Here are signals that shipped rules no longer read, and findings' values as text. A rule that says
-`on = "finding"` gets that text, and doctor's pasted report holds it, so that a bot and a doctor may
-be of different releases.
+A rule that says `on = "finding"` gets that text, and doctor's pasted report holds it, so that a bot
+and a doctor may be of different releases.
 """
 
 import re
@@ -19,9 +18,6 @@ from triage.darknet.findings.in_project import (
     WeightsOfFirstLayers,
     WeightsWrongSize,
 )
-from triage.darknet.signals.build import build_of
-from triage.engine.case import Case, signal
-from triage.engine.rules.shells import Verbatim
 from triage.model.report import Finding, FindingValue
 
 _WORDS_FOR_TRUE = {"sure": "yes", "others_suited": "True"}  # Other flags were 1 or 0.
@@ -33,18 +29,6 @@ _WITH_COMMAS = {
     WeightsWrongSize.check(): "size|needed",
 }
 _MOST_FILES = 5  # The .data file, the cfg, the names and two lists.
-
-
-@signal("build.make_without_cudnn", str)
-def build_make_without_cudnn(case: Case) -> str:
-    """`build.make` for a GPU build without cuDNN."""
-    return Verbatim(build_of(case, GPU=1, CUDNN=0, CUDNN_HALF=0).make())
-
-
-@signal("build.gpu_switches", str)
-def build_gpu_switches(case: Case) -> str:
-    """`GPU=1`, and the other switches of `build.make`."""
-    return Verbatim(build_of(case, GPU=1).spelt_switches())
 
 
 def released_names(kind: type[Found]) -> set[str]:

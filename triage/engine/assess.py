@@ -1,18 +1,20 @@
 """From a report and a set of rules to a verdict."""
 
-from triage.engine.attempt import Attempt
+from triage.engine.attempt import Attempt, without_rule
 from triage.engine.case import Case
 from triage.engine.checklist import asked_by, build_checklist
 from triage.engine.domain import Domain
 from triage.engine.matching import Symptoms
 from triage.engine.ranking import ANY_EARLIER_ERROR, Footing, best_informed, footing, rank
 from triage.engine.rules.rule_set import RuleSet
-from triage.engine.wording import word
+from triage.engine.rules.schema import FixStep
+from triage.engine.wording import word, worded_steps
 from triage.model.assessment import Assessment, Diagnosis, Trial, Verdict
 from triage.model.report import Message, Report, Run
 
 MAX_POSSIBILITIES = 3
 TERSE = 450  # Characters of prose.
+_ASK_DOCTOR = (FixStep(use="run-doctor"),)
 
 
 def assess(report: Report, rules: RuleSet, domain: Domain, explain: bool = False) -> Assessment:
@@ -30,17 +32,19 @@ def assess(report: Report, rules: RuleSet, domain: Domain, explain: bool = False
         main = stated[0].case
     verdict = _verdict(report, stated, possible)
     asked = [item for attempt in stated + possible for item in asked_by(attempt)]
+    doctor = worded_steps(_ASK_DOCTOR, without_rule(main), domain)
     return Assessment(
         verdict=verdict,
         report=report,
         environment={key: _text(main.value(name)) for key, name in domain.environment.items()},
-        diagnoses=_worded(stated),
-        possibilities=_worded(possible),
-        notes=_worded(noted),
-        previews=_worded([a for a in attempts if a.truth and a.rule.status == "preview"]),
+        diagnoses=_worded(stated, domain),
+        possibilities=_worded(possible, domain),
+        notes=_worded(noted, domain),
+        previews=_worded([a for a in attempts if a.truth and a.rule.status == "preview"], domain),
         checklist=build_checklist(main, asked, unexplained=verdict == "needs-info"),
         unexplained=unexplained,
         trials=[_trial(attempt, stated, possible) for attempt in attempts] if explain else [],
+        doctor=next(doctor, None) if verdict == "needs-info" else None,
     )
 
 
@@ -118,8 +122,8 @@ def _one_per_cause(attempts: list[Attempt]) -> list[Attempt]:
     return [best_informed(first, attempts) for first in firsts.values()]
 
 
-def _worded(attempts: list[Attempt]) -> list[Diagnosis]:
-    return [word(attempt) for attempt in _one_per_cause(attempts)]
+def _worded(attempts: list[Attempt], domain: Domain) -> list[Diagnosis]:
+    return [word(attempt, domain) for attempt in _one_per_cause(attempts)]
 
 
 def _trial(attempt: Attempt, stated: list[Attempt], possible: list[Attempt]) -> Trial:

@@ -11,6 +11,7 @@ from triage.model.passage import DOUBTFUL_DIGIT
 from triage.model.report import Evidence, FindingValue
 
 MAX_EVIDENCE = 4
+_NO_RULE = Rule(id="none", cause="none", on="run", summary="")
 
 
 @dataclass(slots=True, eq=False)
@@ -68,6 +69,11 @@ class Attempt:
         if not lines:
             lines = [message.evidence for message in case.run.messages[-1:]]
         return tuple(dict.fromkeys(lines))[:MAX_EVIDENCE]
+
+
+def without_rule(case: Case) -> Attempt:
+    """A scope for conditions and templates that belong to no rule."""
+    return Attempt(_NO_RULE, case)
 
 
 def captures_of(found: re.Match[str]) -> dict[str, str]:

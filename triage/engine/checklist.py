@@ -5,16 +5,13 @@ from functools import cache
 
 import msgspec
 
-from triage.engine.attempt import Attempt
+from triage.engine.attempt import Attempt, without_rule
 from triage.engine.case import SIGNALS, Case
 from triage.engine.rules.conditions import judge
-from triage.engine.rules.schema import Rule
 from triage.engine.rules.shells import for_shell
 from triage.engine.rules.shipped import read_table
 from triage.engine.rules.templates import fill
 from triage.model.assessment import ChecklistItem
-
-_NO_RULE = Rule(id="checklist", cause="checklist", on="run", summary="")
 
 
 class Item(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,7 +35,7 @@ def asked_by(attempt: Attempt) -> list[str]:
 
 
 def build_checklist(case: Case, asked: Iterable[str], unexplained: bool) -> list[ChecklistItem]:
-    scope, wanted = Attempt(_NO_RULE, case), set(asked)
+    scope, wanted = without_rule(case), set(asked)
     if not unexplained:
         return _listed(wanted, scope)
     wanted |= {name for name, item in items().items() if _holds(item.always, scope)}

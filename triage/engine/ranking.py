@@ -55,7 +55,8 @@ def best_informed(first: Attempt, attempts: list[Attempt]) -> Attempt:
 
 def _values_for_advice(attempt: Attempt) -> int:
     rule = attempt.rule
-    advice = "".join([rule.summary, *(s.text + s.command + s.snippet for s in rule.fix)])
+    steps = (t for s in rule.fix for t in (s.text, s.command, s.snippet, *s.changes().values()))
+    advice = "".join([rule.summary, *steps])
     given = {*attempt.captures, *(name for name, value in rule.values.items() if value is not True)}
     return len(given.intersection(re.findall(r"match\.(\w+)", advice)))
 

@@ -101,6 +101,12 @@ def run_failed(case: Case) -> bool:
     return bool(case.run.errors)
 
 
+@signal("run.detections", int, internal=True)
+def run_detections(case: Case) -> int:
+    """How many objects the run printed."""
+    return case.run.detections
+
+
 @signal("run.has_table", bool)
 def run_has_table(case: Case) -> bool:
     """The run's log holds rows of a layer table."""

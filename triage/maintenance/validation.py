@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from triage.darknet.writers import change_faults
 from triage.engine import checklist
 from triage.engine.rules import conditions, templates
 from triage.engine.rules.rule_files import parse_rules, place_of
@@ -57,8 +58,13 @@ def faults(rule: Rule, others: Iterable[Rule] = (), lenient: bool = False) -> It
 def step_faults(steps: tuple[FixStep, ...], names: Names) -> Iterator[str]:
     for number, step in enumerate(steps):
         field = f"fix[{number}]"
-        if bool(step.text) == bool(step.use) or (step.command and step.snippet):
-            yield f"{field}: give `use`, or `text` with at most one of `command` and `snippet`"
+        blocks = bool(step.command) + bool(step.snippet) + len(step.changes())
+        if bool(step.text) == bool(step.use) or blocks > 1:
+            kinds = "`command`, `snippet`, `rerun`, `build` and `cfg`"
+            yield f"{field}: give `use`, or `text` with at most one of {kinds}"
+        for kind, changes in step.changes().items():
+            yield from _template_faults(f"{field}.{kind}", changes, names)
+            yield from (f"{field}.{kind}: {fault}" for fault in change_faults(kind, changes))
         if step.use:
             yield from unknown(f"{field}.use", "shared steps", step.use, shared_step_names())
         for name in ("when", "unless"):

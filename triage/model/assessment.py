@@ -14,6 +14,7 @@ class Step:
 
     text: str
     command: str | None = None
+    shell: str | None = None  # What runs `command`. None if that is text for a file.
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +60,7 @@ class Assessment:
     checklist: list[ChecklistItem] = field(default_factory=list)
     unexplained: list[Message] = field(default_factory=list)  # Errors that no rule accounts for.
     trials: list[Trial] = field(default_factory=list)
+    doctor: Step | None = None  # Where the log does not show the cause, and doctor could.
 
     @property
     def missing(self) -> list[str]:

@@ -9,6 +9,7 @@ from triage.parsing.layout import Layout, Layouts, Piece, lone_index, shapes_of
 from triage.parsing.messages import MAX_TEXT, keep_line, keep_statement
 from triage.parsing.reader_registry import READERS
 from triage.parsing.readers.cfg_settings import read_whole_cfg
+from triage.parsing.readers.command_lines import continue_command
 from triage.parsing.readers.fork_marks import note_format
 from triage.parsing.readers.tools import stated_facts
 from triage.parsing.report_state import Reading
@@ -111,6 +112,9 @@ class _Reader:
         self._origin = "image" if passage.kind == "image" else "log"
 
     def _read_line(self, line: str, number: int, layout: Layout) -> None:
+        if self.reading.open.command_goes_on == number:
+            continue_command(self.reading, line, number)
+            return
         if self._passage.kind == "title" or self._is_spoken(layout.line_kind, number):
             self._keep_unknown("sentence", line.strip(), number)
             for piece in layout.pieces:

@@ -24,6 +24,7 @@ class OpenRun:
     locations: list[Location] = field(default_factory=list)  # Waiting for their error.
     location_line: Message | None = None
     message_follows: bool = False  # The next line is an error's text, whatever it says.
+    command_goes_on: int | None = None  # The number of the line that continues the command.
     next_index: int | None = None  # A row's index, parted from the rest of its row.
     caffe_layer: Layer | None = None
 

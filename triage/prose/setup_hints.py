@@ -25,7 +25,9 @@ _SHOWN: Signs = {
     ),
     "os": _signs(
         ("macos", r"\.dylib|homebrew|/cellar/|xcode|dyld|abort trap|for architecture (x86|arm)"),
-        ("windows", r"\b[a-z]:[\\/](?!/)|\.exe\b|\.dll\b|vcxproj|\bmsb\d|\blnk\d|\\src\\|mingw"),
+        ("windows", r"mingw|msys"),
+        ("linux", r"bash: .{0,40}\.exe: "),  # A command from a guide for Windows.
+        ("windows", r"\b[a-z]:[\\/](?!/)|\.exe\b|\.dll\b|vcxproj|\bmsb\d|\blnk\d|\\src\\"),
         ("linux", r"/home/(?!pjreddie)|/content/|\.so\b|linux-gnu|/root/|/media/|@[\w.-]+:[~/]"),
         ("macos", r"(?<!:)/users/"),
         ("linux", r"core dumped|核心已转储|assertion [`'].{1,200}' failed|gtk-warning"),
@@ -38,11 +40,16 @@ _SHOWN: Signs = {
     ),
     "program": _signs(
         ("caffe-yolov3", r"caffe|detectnet"),
-        ("darknet-hank", r"hank[-.]ai|src-lib|src-cli|cm_dependencies|ccoderun"),
-        ("darknet-alexeyab", r"3rdparty|dark_cuda|alexeyab/darknet|http_stream|darknet\.sln"),
-        ("darknet-alexeyab", r"yolo_cpp_dll|darknet_no_gpu|build.darknet.x64"),
+        ("darknet-hank", r"hank[-.]ai|src-(lib|cli|python)|\bcm_\w+\.cmake|ccoderun"),
+        ("darknet-hank", r"darknet_(try_|cuda_arch)|program files.darknet"),
+        ("darknet-alexeyab", r"3rdparty|dark_cuda|alexeyab/darknet|http_stream|build\.ps1"),
+        ("darknet-alexeyab", r"yolo_cpp_dll|darknet_no_gpu|build.darknet.(x64|darknet\.)"),
+        ("darknet-alexeyab", r"darknet_(images|video)\.py|cdll\((cwd|\"\./lib)"),
         ("darknet-alexeyab", r"alexey ?(ab)?['’]?s? (darknet|fork|repo|version)"),
         ("darknet-pjreddie", r"-iinclude/ -isrc/|examples/\w+\.c|pjreddie/darknet|src/cuda\.c:36"),
+        ("darknet-pjreddie", r"python/darknet\.py|examples/detector[\w-]*\.py"),
+        # Its source has not changed since 2018, so it always fails on these lines.
+        ("darknet-pjreddie", r"image_opencv\.cpp:12:|convolutional_layer\.c:153:13:"),
         ("darknet-pjreddie", r"pjreddie['’]?s? (darknet|fork|repo|version)"),
     ),
 }
@@ -64,8 +71,10 @@ _SUGGESTED: Signs = {
         ("linux", r"^[iwef]\d{4} \d\d:\d\d|\bmake(\[\d\])?: "),
     )
 }
+_NAMES_AN_IMAGE = re.compile(r"load image|open label|imread_\(|open annotation")
 _NOT_A_SIGN = re.compile(
-    r"https?://(?!github\.com/(?:alexeyab|pjreddie|hank-ai)/darknet(?:\.git)?(?![/\w]))\S+"
+    r"https?://(?!github\.com/(?:alexeyab|pjreddie|hank-ai)/darknet(?:\.git)?/?(?![/\w])"
+    r"|codeberg\.org/ccoderun/darknet(?:\.git)?/?(?![/\w]))\S+"
     r"|#\s*(?:tegra|jetson|for )[^\n]*"
 )
 
@@ -96,8 +105,9 @@ class _Text:
 def read_hints(report: Report) -> None:
     facts, messages = report.facts, [message for run in report.runs for message in run.messages]
     for run in report.runs:
-        _Text(m for m in run.messages if m.kind != "sentence").infer(run.facts, _SHOWN)
-    everything = _Text(messages)
+        shown = (m for m in run.messages if m.kind != "sentence" and not _is_from_a_list(m))
+        _Text(shown).infer(run.facts, _SHOWN)
+    everything = _Text(message for message in messages if not _is_from_a_list(message))
     if "os" not in facts and (named := _NAMED_SYSTEM.search(everything.lowered)):
         facts["os"] = everything.fact(named.lastgroup or "", named.start())
     # One reporter seldom has two systems, so a run that shows none takes another's.
@@ -105,10 +115,18 @@ def read_hints(report: Report) -> None:
         for name in run.facts.keys() & {*_SHOWN, "shell"}:
             facts.setdefault(name, run.facts[name])
     _Text(message for message in messages if message.kind == "sentence").infer(facts, _SHOWN)
+    listed = _Text(filter(_is_from_a_list, messages))
+    listed.infer(facts, {name: signs for name, signs in _SHOWN.items() if name != "os"})
     _infer_from_platform(report)
-    everything.infer(facts, _SUGGESTED)
+    for text, signs in ((everything, _SUGGESTED), (listed, _SHOWN), (listed, _SUGGESTED)):
+        text.infer(facts, signs)
     if "program" not in facts and (at := everything.lowered.find("darknet")) >= 0:
         facts["program"] = everything.fact("darknet", at)
+
+
+def _is_from_a_list(message: Message) -> bool:
+    """An image list is often written on one system and read on another."""
+    return message.kind != "sentence" and _NAMES_AN_IMAGE.search(message.text) is not None
 
 
 def _infer_from_platform(report: Report) -> None:

@@ -5,11 +5,12 @@ from functools import cache, lru_cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from triage.model.assessment import Assessment
-from triage.rendering import phrases
+from triage.model.assessment import Assessment, Step
+from triage.rendering import home_folders, phrases
 from triage.rendering.redaction import redact
 
 MARKER = "<!-- darknet-triage -->"
+_LANGUAGES = {"bash": "sh", "colab": "sh", "cmd": "bat"}
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!#]")
 # GitHub links these even when escaped; only a code span stops it.
 _SELF_LINKING = re.compile(r"\S*(?:@\w|#\d|://|www\.|\bGH-\d|\b[0-9a-f]{7,40}\b|:\w+:)\S*", re.I)
@@ -38,10 +39,17 @@ def code(text: str) -> str:
     return _span(phrases.printable(redact(text)))
 
 
-def fence(text: str) -> str:
+def fence(text: str, language: str = "") -> str:
     lines = "\n".join(map(phrases.printable, redact(text).split("\n")))
     edge = "`" * max(3, _longest_backticks(lines) + 1)
-    return f"{edge}\n{lines}\n{edge}"
+    return f"{edge}{language}\n{lines}\n{edge}"
+
+
+def block(step: Step) -> str:
+    """A step's command or snippet. The language tells them apart, and colours a command."""
+    shell = step.shell or ""
+    text = home_folders.in_block(step.command or "", shell)
+    return fence(text, _LANGUAGES.get(shell, shell))
 
 
 def _span(text: str) -> str:
@@ -57,7 +65,7 @@ def _longest_backticks(text: str) -> int:
 def _rule_text(text: str) -> str:
     """A rule's sentence: its code spans and links stand, and the rest is escaped."""
     rendered = ""
-    for kind, body, address in phrases.spans(text):
+    for kind, body, address in phrases.spans(home_folders.in_sentence(text)):
         if kind == "link":
             piece = f"[{escape(body)}]({address})"
         else:
@@ -75,6 +83,8 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(plain=escape, code=code, fence=fence, rule_text=_rule_text)
+    environment.filters.update(
+        plain=escape, code=code, fence=fence, block=block, rule_text=_rule_text
+    )
     environment.globals["phrases"] = phrases
     return environment

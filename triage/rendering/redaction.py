@@ -8,14 +8,20 @@ import re
 from triage.patterns.keywords import required_words
 
 HIDDEN = "REDACTED"
+# pjreddie's own home folder is in the stock coco.data, pi marks a Raspberry Pi: both are clues.
+_NAME = r"(?!(?:pjreddie|pi|YOUR_NAME)\b)[\w.@-]{1,64}"
+_START = r"(?:(?<![\w.:])|(?<=-[IL])|(?<=\w\w:))"
+_DISK = r"(?i:sf_|(?:ssd|hdd|nvme|usb|sd[a-z]?|sdcard|disk|drive|data|storage|nas|share)[\d_-]*/)"
+UNIX_HOME = rf"{_START}(/home/|/Users/){_NAME}"
+# A desktop mounts a disk at /media/USER/DISK, and a person at /media/DISK.
+USERS_DISKS = rf"{_START}(/media/)(?!{_DISK}|[\w.@-]+/[^/\s]+\.\w+(?![^\s\"'`])){_NAME}"
+WINDOWS_HOME_IN_UNIX = rf"(/mnt/[a-z]/Users/|/cygdrive/[a-z]/Users/){_NAME}"
+WINDOWS_HOME = (
+    r"\b((?i:[a-z]:(?:\\{1,2}|/)Users(?:\\{1,2}|/)))(?!YOUR_NAME|Public\b)"
+    r"(?:[\w.@ -]{1,64}(?=[\\/>])|[\w.@-]{1,64})"
+)
 _SUBSTITUTIONS = [
-    # pjreddie's own home folder is in the stock coco.data, pi marks a Raspberry Pi: both are clues.
-    (r"(?<![\w.])(/home/|/Users/|/media/)(?!(?:pjreddie|pi)\b)[\w.@-]{1,64}", r"\1user"),
-    (r"(/mnt/[a-z]/Users/|/cygdrive/[a-z]/Users/)[\w.@-]{1,64}", r"\1user"),
-    (
-        r"(?i)\b([a-z]:(?:\\{1,2}|/)Users(?:\\{1,2}|/))(?:[\w.@ -]{1,64}(?=[\\/>])|[\w.@-]{1,64})",
-        r"\1user",
-    ),
+    *((home, r"\1user") for home in (UNIX_HOME, USERS_DISKS, WINDOWS_HOME_IN_UNIX, WINDOWS_HOME)),
     (r"(?<![\w.@-])(?!pi@|git@)[\w.-]{1,32}@[\w.-]{1,64}(?=:[~/][^\s$#]{0,200}[$#])", "user@host"),
     (r"(://)[^\s/@]{1,200}(?:@[^\s/@]{1,100})?@", rf"\1{HIDDEN}@"),
     (

@@ -121,6 +121,8 @@ def _checklist(assessment: Assessment) -> Iterator[Line]:
         if not item.given:
             yield from _wrapped(item.label, "  - ")
             yield from [(f"       {item.command}", "code")] if item.command else []
+    if doctor := assessment.doctor:
+        yield from [_BLANK, *_wrapped(doctor.text), (f"       {doctor.command}", "code")]
 
 
 def _explanation(trials: list[Trial]) -> Iterator[Line]:

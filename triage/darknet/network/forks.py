@@ -55,6 +55,11 @@ _VITAL_KEYS = _words("""
     batch subdivisions width height channels max_batches learning_rate filters stride layers
     activation batch_normalize classes anchors
 """)
+_USUAL_KEYS = _VITAL_KEYS | _words("""
+    momentum decay angle saturation exposure hue burn_in policy steps scales mosaic flip blur size
+    pad mask num jitter ignore_thresh truth_thresh random resize scale_x_y letter_box groups
+    group_id
+""")
 _KEYS_THAT_LOOK_ALIKE = _words("learning_rate_min out_channels lstm_activation")
 
 # No version that anyone still runs lacks these.
@@ -83,3 +88,8 @@ def meant_by(name: str, known: frozenset[str]) -> str | None:
 
 def key_meant_by(key: str) -> str | None:
     return None if key in _KEYS_THAT_LOOK_ALIKE else meant_by(key, _VITAL_KEYS)
+
+
+def key_near(key: str) -> str | None:
+    """For a key that darknet itself has refused, so that it need not be a vital one."""
+    return meant_by(key, _USUAL_KEYS)

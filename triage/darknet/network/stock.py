@@ -41,6 +41,10 @@ STOCK = (
     Stock("yolov2", "yolo.?v2(?!.*tiny)", (32, 32, 64, 64, 128, 64, 128, 128, 256),
           Footprint(50_983_561, 338, 93), 1),
 )  # fmt: skip
+BY_LAYER_COUNT = {
+    24: "yolov3-tiny", 38: "yolov4-tiny", 45: "yolov4-tiny-3l", 99: "yolov7-tiny", 107: "yolov3",
+    114: "yolov3-spp", 162: "yolov4",
+}  # fmt: skip
 _TELLING_ROWS = 4
 
 

@@ -82,31 +82,31 @@ def arch_needs_other_toolkit(case: Case) -> bool:
 @signal("arch.chosen", bool, asks="gpu")
 def arch_chosen(case: Case) -> bool:
     """The flags below are exact. If not, they have XY in place of the compute capability."""
-    return bool(_targets(case))
+    return bool(chosen_targets(case))
 
 
 @signal("arch.gencode", str)
 def arch_gencode(case: Case) -> str:
     """The Makefile's ARCH for this GPU, or on Colab for any that it hands out."""
-    return architectures.gencode(_targets(case))
+    return architectures.gencode(chosen_targets(case))
 
 
 @signal("arch.cubin_flags", str)
 def arch_cubin_flags(case: Case) -> str:
     """The same as plain `-gencode` flags, for caffe-yolov3's CMakeLists.txt and for Caffe."""
-    return architectures.cubin_flags(_targets(case))
+    return architectures.cubin_flags(chosen_targets(case))
 
 
 @signal("arch.cmake", str)
 def arch_cmake(case: Case) -> str:
     """The same for CMAKE_CUDA_ARCHITECTURES."""
-    return architectures.cmake_list(_targets(case))
+    return architectures.cmake_list(chosen_targets(case))
 
 
 @signal("arch.code_generation", str)
 def arch_code_generation(case: Case) -> str:
     """The same for Visual Studio's Code Generation."""
-    return architectures.code_generation(_targets(case))
+    return architectures.code_generation(chosen_targets(case))
 
 
 def _covers(case: Case, with_ptx: bool) -> bool | None:
@@ -116,7 +116,7 @@ def _covers(case: Case, with_ptx: bool) -> bool | None:
     return agreed(architectures.covers(built, gpu, with_ptx) for gpu in capabilities(case))
 
 
-def _targets(case: Case) -> list[Version]:
+def chosen_targets(case: Case) -> list[Version]:
     """What this toolkit can compile for the GPU; if nothing, what a suitable toolkit would."""
     possible, rejected = list(capabilities(case)), arch_rejected(case)
     rows = [] if arch_rejected_by_other_nvcc(case) else toolkits_in_use(case)

@@ -2,7 +2,7 @@
 
 import re
 
-from triage.darknet.network import forks, stated
+from triage.darknet.network import forks, stated, stock
 from triage.darknet.network.checks.joins import describe
 from triage.darknet.network.stride import as_options, fits, rounded_down, rounded_up
 from triage.darknet.network.table import (
@@ -15,6 +15,7 @@ from triage.darknet.network.table import (
 from triage.engine.case import Case, signal
 from triage.engine.symptom_signals import message_text
 
+_FEWEST_CONVOLUTIONS = 8
 _DEEPEST_USUAL_ROUTE = 180  # Among the stock networks of stride 32.
 # The routes after an upsample in YOLOv3, its tiny and SPP forms, and YOLOv4 and its tiny form.
 _STOCK_ROUTES = {(85, 61), (97, 36), (19, 8), (92, 61), (104, 36), (120, 118), (33, 23)}
@@ -136,6 +137,35 @@ def network_fork_with_word(case: Case) -> str:
     """`AlexeyAB/darknet` or `pjreddie/darknet` if one has that word today; else empty."""
     word = network_refused_word(case) or ""
     return forks.fork_with(word, forks.LAYERS) or forks.fork_with(word, forks.ACTIVATIONS) or ""
+
+
+@signal("network.meant_key", str, internal=True)
+def network_meant_key(case: Case) -> str | None:
+    """The option that the line's unknown one is a slip for."""
+    parsed = case.message.parsed if case.message else []
+    return next((forks.key_near(p.fields["key"]) for p in parsed if "key" in p.fields), None)
+
+
+@signal("network.same_filters", int, internal=True)
+def network_same_filters(case: Case) -> int | None:
+    """The number of filters that every convolution has, if that is also a detection layer's."""
+    table = last_table(case.run)
+    convolutions = [layer for layer in table if layer.kind.startswith("conv")]
+    counts = {layer.filters for layer in convolutions}
+    detects = any(layer.kind in ("yolo", "detection", "region") for layer in table)
+    if len(counts) != 1 or len(convolutions) < _FEWEST_CONVOLUTIONS or not detects:
+        return None
+    case.cite(convolutions[0].evidence)
+    case.cite(convolutions[-1].evidence)
+    return counts.pop()
+
+
+@signal("network.stock_cfg", str, internal=True)
+def network_stock_cfg(case: Case) -> str:
+    """The stock cfg with as many layers as the table shows, else a placeholder."""
+    table = last_table(case.run)
+    name = stock.BY_LAYER_COUNT.get(table[-1].index + 1 if table else 0)
+    return f"cfg/{name}.cfg" if name else "YOUR_STOCK.cfg"
 
 
 def _join(case: Case) -> BrokenJoin | None:

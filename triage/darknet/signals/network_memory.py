@@ -20,6 +20,7 @@ from triage.prose import circumstances
 
 USUAL_BATCH = 64
 _HEADROOM = 0.9  # For the estimate's error and the desktop.
+_MOSTLY_FREE = 0.75
 _JETSON_HEADROOM = 0.6  # Its GPU shares the system's memory.
 _MINI_BATCH_RAISED = "2019-11-05"
 _TRAINING_LINE = re.compile(r"train = 1|^Learning Rate:|^Resizing", re.MULTILINE)
@@ -122,6 +123,26 @@ def network_lighter_memory(case: Case) -> int | None:
     return _rounded(lighter) if lighter else None
 
 
+@signal("gpu.memory_free", int, internal=True)
+def gpu_memory_free(case: Case) -> int | None:
+    """The MiB that doctor found free. A pasted nvidia-smi may show darknet's own use."""
+    free = case.find("gpu_memory_free")
+    probed = free and free.evidence.origin == "probe" and free.value.isdecimal()
+    return int(free.value) if free and probed else None
+
+
+@signal("gpu.holder", str, internal=True)
+def gpu_holder(case: Case) -> str | None:
+    """The process that doctor saw holding much of the GPU, as `python (pid 12, 70,000 MiB)`."""
+    free, total, fact = gpu_memory_free(case), gpu_memory(case), case.find("gpu_memory_free")
+    if fact is None or free is None or not total or free > total * _MOSTLY_FREE:
+        return None
+    if system_platform(case) == "jetson":  # Its figures are those of the whole machine.
+        return None
+    named = re.search(r"in use by (.+? \(pid [^)]+\))", fact.evidence.text)
+    return named[1] if named else "Another process"
+
+
 def _rounded(job: Job) -> int:
     return round(job.mebibytes, -2)
 
@@ -145,9 +166,8 @@ def _batch_to_keep(case: Case) -> int:
 
 
 def _budget(case: Case) -> float | None:
-    free = case.find("gpu_memory_free")
-    if free and free.evidence.origin == "probe" and free.value.isdecimal():
-        return int(free.value) * _HEADROOM
+    if (free := gpu_memory_free(case)) is not None:
+        return free * _HEADROOM
     total = gpu_memory(case)
     return total and total * (_JETSON_HEADROOM if system_platform(case) == "jetson" else _HEADROOM)
 

@@ -1,7 +1,14 @@
 """Which program the reporter runs, and where."""
 
+import re
+
 from triage.engine.case import Case, signal
+from triage.engine.symptom_signals import report_text
 from triage.model.report import FactName
+
+_OTHER_LINUX = re.compile(
+    r"(?i)centos|fedora|red ?hat|\brhel|manjaro|arch ?linux|opensuse|\b(yum|dnf|pacman) "
+)
 
 
 def _uncited(case: Case, name: FactName) -> str | None:
@@ -45,6 +52,12 @@ def system_os(case: Case) -> str | None:
 def system_windows(case: Case) -> bool:
     """The system is known to be Windows."""
     return system_os(case) == "windows"
+
+
+@signal("system.apt", bool, internal=True)
+def system_apt(case: Case) -> bool:
+    """Nothing shows a system other than Debian's family, such as Ubuntu."""
+    return system_os(case) in (None, "linux") and not _OTHER_LINUX.search(report_text(case))
 
 
 @signal("system.platform", str)

@@ -1,6 +1,7 @@
 """How a training run went."""
 
 from triage.engine.case import Case, signal
+from triage.engine.rules.shells import Verbatim
 from triage.model.numbers import to_number
 
 # The loss of a real network starts below 100,000 even at large sizes, and only falls.
@@ -8,6 +9,7 @@ EXPLODED = 1e8
 USUAL_RATE = 0.001
 # Fewer per-layer lines than this may all be empty by chance.
 ENOUGH_REGIONS = 6
+USUAL_THOUSANDS = 20  # Of iterations. The guides ask for 2,000 for each class.
 
 
 @signal("training.started", bool)
@@ -85,3 +87,28 @@ def training_safer_rate(case: Case) -> str:
     """A rate to try after divergence: a quarter of the run's, and at most the usual 0.001."""
     rate = min((training_full_rate(case) or USUAL_RATE) / 4, USUAL_RATE)
     return f"{rate:.12f}".rstrip("0")
+
+
+@signal("training.ended_at", int, internal=True)
+def training_ended_at(case: Case) -> int | None:
+    """The iteration after which a training that began at 1 saved its final weights."""
+    first, last = case.run.training.first, case.run.training.last
+    final = any("_final" in fields["path"] for fields, _ in case.printed("weights_saving"))
+    return training_iteration(case) if final and first and last and first.number <= 1 else None
+
+
+@signal("training.meant_schedule", str, internal=True)
+def training_meant_schedule(case: Case) -> Verbatim | None:
+    """The settings for as many thousands of iterations, if people often choose that number."""
+    last = training_ended_at(case)
+    if not last or last > USUAL_THOUSANDS or (last % 2 and last % 5):
+        return None
+    return Verbatim(f"max_batches={last * 1000} steps={last * 800},{last * 900}")
+
+
+@signal("training.last_map", float, internal=True)
+def training_last_map(case: Case) -> float | None:
+    """The last mAP that the run printed, in percent."""
+    last = case.run.training.last_map
+    case.cite(last.evidence if last else None)
+    return to_number(last.value) if last else None

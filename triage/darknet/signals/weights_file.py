@@ -1,25 +1,28 @@
 """The weights file that a run loads."""
 
 import re
+from functools import cache
 
 from triage.darknet.signals.command import command_cfg, command_weights
 from triage.engine.case import Case, signal
+from triage.engine.rules.shipped import read_table
 
-_RELEASES = "https://github.com/AlexeyAB/darknet/releases/download"
-# Words in a model's name, its starting weights, and the release that holds them.
-_BACKBONES = (
-    (r"v4.*tiny|tiny.*v4", "yolov4-tiny.conv.29", "darknet_yolo_v4_pre"),
-    (r"v4x.mish", "yolov4x-mish.conv.166", "darknet_yolo_v4_pre"),
-    (r"v4.csp.x.swish", "yolov4-csp-x-swish.conv.192", "darknet_yolo_v4_pre"),
-    (r"v4.csp.swish", "yolov4-csp-swish.conv.164", "darknet_yolo_v4_pre"),
-    (r"v4.csp", "yolov4-csp.conv.142", "darknet_yolo_v4_pre"),
-    (r"v4.p5", "yolov4-p5.conv.232", "darknet_yolo_v4_pre"),
-    (r"v4.p6", "yolov4-p6.conv.289", "darknet_yolo_v4_pre"),
-    (r"v4", "yolov4.conv.137", "darknet_yolo_v3_optimal"),
-)
+# Words in a model's name, and its starting weights.
+_BACKBONES = {
+    r"v4.*tiny|tiny.*v4": "yolov4-tiny.conv.29",
+    r"v4x.mish": "yolov4x-mish.conv.166",
+    r"v4.csp.x.swish": "yolov4-csp-x-swish.conv.192",
+    r"v4.csp.swish": "yolov4-csp-swish.conv.164",
+    r"v4.csp": "yolov4-csp.conv.142",
+    r"v4.p5": "yolov4-p5.conv.232",
+    r"v4.p6": "yolov4-p6.conv.289",
+    r"v4": "yolov4.conv.137",
+    r"^(?!.*tiny).*v3": "darknet53.conv.74",
+}
 _STOCK_NAME = r"yolo(?:v\d)?x?(?:-(?:tiny|spp|csp|mish|p\d|x|swish|voc))*"
 _STOCK_CFG = re.compile(rf"{_STOCK_NAME}\.cfg")
 _PUBLISHED = re.compile(rf"({_STOCK_NAME})\.weights")
+_NAMED = re.compile(r"""(?<![^\s"'`])[^\s"'`]{1,300}\.(weights|conv\.\d+)\b""")
 _SAVED = re.compile(r"(.+)_(\d+|last|best|final)\.weights")
 
 
@@ -52,12 +55,24 @@ def weights_published(case: Case) -> bool:
 
 @signal("weights.backbone_url", str)
 def weights_backbone_url(case: Case) -> str | None:
-    """Where to download the starting weights for training this model, if they are on GitHub."""
-    for name in (command_weights(case), command_cfg(case)):
-        for words, file, release in _BACKBONES:
-            if re.search(words, _file_name(name)):
-                return f"{_RELEASES}/{release}/{file}"
-    return None
+    """Where to download the starting weights for training this model."""
+    names = (_file_name(name) for name in (command_weights(case), command_cfg(case)))
+    files = (file for name in names for words, file in _BACKBONES.items() if re.search(words, name))
+    return _addresses().get(next(files, ""))
+
+
+@signal("weights.address", str, internal=True)
+def weights_address(case: Case) -> str | None:
+    """Where to download the very file that the command names, if it is a published one."""
+    return _addresses().get(_file_name(weights_wanted(case)))
+
+
+@signal("weights.wanted", str, internal=True)
+def weights_wanted(case: Case) -> str | None:
+    """The weights that the line is about, else those of the command."""
+    given = command_weights(case)
+    named = _NAMED.search(case.message.text) if case.message else None
+    return named[0] if named and _file_name(named[0]) != _file_name(given) else given
 
 
 @signal("weights.backbone", str)
@@ -76,6 +91,12 @@ def weights_other_model(case: Case) -> bool:
         return False
     # Training names what it saves after its cfg.
     return bool(_STOCK_CFG.fullmatch(cfg)) and model[1] != cfg.removesuffix(".cfg")
+
+
+@cache
+def _addresses() -> dict[str, str]:
+    folders = read_table("reference/weights.toml")
+    return {file: f"{folder}/{file}" for folder, files in folders.items() for file in files}
 
 
 def _file_name(path: str | None) -> str:

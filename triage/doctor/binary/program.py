@@ -13,14 +13,7 @@ from triage.doctor.machine.library_paths import is_file, matching
 from triage.doctor.machine.system import system_name
 from triage.model.version import Version
 
-_USUAL_PLACES = (
-    "{}",
-    "build/{}",
-    "build_release/{}",
-    "build/src-cli/{}",
-    "build/src-cli/Release/{}",
-    "build/darknet/x64/{}",
-)
+_USUAL_PLACES = ("", "*/", "*/Release/", "*/src-cli/", "*/src-cli/Release/", "build/darknet/x64/")
 # Text that a fork prints, most particular first: hank-ai's also holds AlexeyAB's.
 _FORKS = {
     b"darknet_fatal_error": "darknet-hank",
@@ -30,6 +23,10 @@ _FORKS = {
 }
 _WITHOUT_OPENCV = (b"ot compiled with OpenCV", b"OpenCV isn't used")
 _OWN_LIBRARY = re.compile(r"(lib)?(dark(net)?|yolo_cpp_dll)\b", re.IGNORECASE)
+# A DLL's name has no dots. The long part is the last in 2.4.13 and 3.4.16, the middle in 4.10.0.
+_OPENCV_VERSION = re.compile(
+    r"\.so\.(\d)\.(\d+)\.(\d+)|(?<!\d)(?:([23])(\d)(\d\d?)|(\d)(\d\d?)(\d))d?\.dll"
+)
 _GPU_LIBRARY = re.compile(r"(lib)?(cudart|cublas|curand|cudnn)", re.IGNORECASE)
 
 
@@ -82,8 +79,7 @@ class Program:
 
     @property
     def opencv(self) -> str | None:
-        name = self._file_name("(lib)?opencv")
-        found = re.search(r"\.so\.(\d)\.(\d+)\.(\d+)|(\d)(\d{1,2})(\d)d?\.dll", name)
+        found = _OPENCV_VERSION.search(self._file_name("(lib)?opencv"))
         return ".".join(filter(None, found.groups())) if found else None
 
     def library(self, pattern: str) -> Library | None:
@@ -97,14 +93,23 @@ class Program:
 
 
 def find_program(folder: Path | None = None) -> Path | None:
-    """Darknet in a checkout; by default in the current folder, or else on PATH."""
+    """The newest darknet in a checkout; by default in the current folder, or else on PATH."""
     names = ("darknet.exe", "darknet_no_gpu.exe", "darknet")
     for name in names if system_name() == "windows" else reversed(names):
-        for place in _USUAL_PLACES:
-            if is_file(path := (folder or Path()) / place.format(name)):
-                return path
+        found = (
+            path for place in _USUAL_PLACES for path in matching(folder or Path(), place + name)
+        )
+        # Of other folders than a build's, such as a second checkout, we know nothing.
+        if built := [path for path in found if is_file(path) and _is_in_build(path, folder)]:
+            return max(built, key=lambda path: path.stat().st_mtime)
     installed = None if folder else shutil.which("darknet")
     return Path(installed) if installed else None
+
+
+def _is_in_build(program: Path, checkout: Path | None) -> bool:
+    top = program.relative_to(checkout or Path()).parts[0]
+    cache = (checkout or Path()) / top / "CMakeCache.txt"
+    return top == program.name or top.startswith("build") or is_file(cache)
 
 
 def read_program(path: Path) -> Program:

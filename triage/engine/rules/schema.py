@@ -13,13 +13,21 @@ Status = Literal["stable", "preview"]
 Names = str | tuple[str, ...]
 
 
-class FixStep(Struct, frozen=True, forbid_unknown_fields=True):
+class FixStep(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     text: str = ""
     command: str = ""  # For the reporter's shell.
     snippet: str = ""  # For a file.
     when: str = ""  # The step is given only if this is true,
     unless: str = ""  # and this is false or unknown.
     use: str = ""  # The name of a file in kb/steps, whose steps take this one's place.
+    # Changes to what the reporter has. The command that makes them is written for their set-up.
+    rerun: str | None = None
+    build: str | None = None
+    cfg: str | None = None
+
+    def changes(self) -> dict[str, str]:
+        stated = {"rerun": self.rerun, "build": self.build, "cfg": self.cfg}
+        return {kind: changes for kind, changes in stated.items() if changes is not None}
 
 
 class Example(Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,19 +1,33 @@
-"""Writing a command for bash, cmd, PowerShell or a notebook cell."""
+"""Writing a command for bash, cmd, PowerShell, a notebook cell or a Dockerfile."""
 
 import re
 import shlex
 
+WINDOWS_SHELLS = ("cmd", "powershell")
 _BARE_WORD = re.compile(r"[\w@+=:,./-]+")
 _BARE_WINDOWS_WORD = re.compile(r"[\w+=:./\\-]+")
+_SUDO = re.compile(r"(?:^|(?<=&& )|(?<=\| ))sudo (?!-)")  # Those run as root, often without it.
 
 
 class Verbatim(str):
     """Text that we computed, or quoted already, and that goes into a command as it is."""
 
 
+class Typed(str):
+    """A word of the reporter's own command. Text shows its value, and a command its `typed` form,
+    so that variables and `~` go on working."""
+
+    typed: str
+
+    def __new__(cls, value: str, typed: str) -> "Typed":
+        word = super().__new__(cls, value)
+        word.typed = typed
+        return word
+
+
 def quote(word: str, shell: str) -> Verbatim:
     """`word` as a single argument that the shell cannot expand."""
-    if (_BARE_WORD if shell in ("bash", "colab") else _BARE_WINDOWS_WORD).fullmatch(word):
+    if (_BARE_WINDOWS_WORD if shell in WINDOWS_SHELLS else _BARE_WORD).fullmatch(word):
         return Verbatim(word)
     if shell == "cmd":
         return Verbatim('"' + re.sub(r'["%!]', "", word).rstrip("\\") + '"')
@@ -26,9 +40,10 @@ def quote(word: str, shell: str) -> Verbatim:
 
 def for_shell(command: str, shell: str) -> str:
     """In a notebook cell each line needs a `!`, and only `%cd` and `%env` outlast their line."""
-    if shell != "colab":
+    if shell not in ("colab", "dockerfile"):
         return command
-    return "\n".join(_cell_line(line) for line in command.replace("\\\n", "").splitlines() if line)
+    lines = filter(None, command.replace("\\\n", "").splitlines())
+    return "\n".join(map(_cell_line if shell == "colab" else _dockerfile_line, lines))
 
 
 def _cell_line(line: str) -> str:
@@ -38,4 +53,11 @@ def _cell_line(line: str) -> str:
         return f"%{line}"
     if assignment := re.fullmatch(r"export (\w+=[^\s$]*)", line):
         return f"%env {assignment[1]}"
-    return "!" + line.replace("sudo ", "")
+    return "!" + _SUDO.sub("", line)
+
+
+def _dockerfile_line(line: str) -> str:
+    for start, instruction in {"cd ": "WORKDIR ", "export ": "ENV "}.items():
+        if line.startswith(start) and "&&" not in line:
+            return instruction + line.removeprefix(start)
+    return "RUN " + _SUDO.sub("", line)

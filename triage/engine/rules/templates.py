@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from triage.engine.rules.shells import Verbatim, quote
+from triage.engine.rules.shells import Typed, Verbatim, quote
 
 MAX_VALUE = 400
 MAX_OUTPUT = 4000
@@ -96,6 +96,8 @@ def _environment(shell: str | None) -> ImmutableSandboxedEnvironment:
             raise _Unknown
         if isinstance(value, Verbatim) and shell:
             return value
+        if isinstance(value, Typed) and shell:
+            return value.typed
         if isinstance(value, list):
             return (" " if shell else ", ").join(map(finish, value))
         text = f"{value:g}" if isinstance(value, float) else str(value)[:MAX_VALUE]

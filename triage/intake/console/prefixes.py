@@ -21,6 +21,7 @@ _PREFIX = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _CONTAINER_NAME = re.compile(r"\n[A-Za-z][\w.-]{1,80} {1,40}\|(?: |$)", re.MULTILINE)
+_LINE_NUMBER = re.compile(r"\n {0,6}\d{1,7}\t")  # cat -n, nl
 _QUOTE_MARKS = re.compile(r"\n {0,3}>(?: {0,3}>)*+ ?")
 _ENDS = 4096
 
@@ -34,7 +35,15 @@ def unprefixed(text: str) -> str:
     for name, count in names.items():
         if count > 1:  # Once, it is a pipeline or a table.
             text = _without(re.compile(re.escape(name.rstrip()) + " ?"), text)
-    return _without(_PREFIX, text)
+    return _without(_PREFIX, _without(_LINE_NUMBER, text) if _is_numbered(text) else text)
+
+
+def _is_numbered(text: str) -> bool:
+    """A layer table's rows count up too, but with no tab, and not on every line."""
+    lines = [line for line in text[:_ENDS].split("\n")[:-1] if line.strip()][:20]
+    marks = [_LINE_NUMBER.match(f"\n{line}") for line in lines]
+    numbers = [int(mark[0]) for mark in marks if mark]
+    return len(numbers) == len(lines) > 2 and numbers == sorted(set(numbers))
 
 
 def _without(prefix: re.Pattern[str], text: str) -> str:

@@ -1,0 +1,1 @@
+"""Plants mistakes in a small project, follows our answer to each, and runs darknet again."""

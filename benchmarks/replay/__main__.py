@@ -1,0 +1,72 @@
+"""python -m benchmarks.replay --work FOLDER alexeyab=CHECKOUT [hank=CHECKOUT ...]
+
+docs/measurements.md says how to build the checkouts, and what the outcomes mean.
+"""
+
+import argparse
+import csv
+import re
+import shutil
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple, fields
+from pathlib import Path
+
+from benchmarks.replay.bench import Bench
+from benchmarks.replay.replaying import Outcome, Replay
+from benchmarks.replay.table import Mistake, read_table
+
+RESULTS = Path(__file__).parent / "results.tsv"
+TARGET = 0.9
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("checkouts", nargs="+", metavar="NAME=CHECKOUT")
+    parser.add_argument("--work", type=Path, required=True, help="logs and replies are kept here")
+    parser.add_argument("--only", default="", help="a pattern for ID.NAME")
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--record", action="store_true", help=f"update {RESULTS.name}")
+    options = parser.parse_args()
+    named = (checkout.split("=", 1) for checkout in options.checkouts)
+    bench = Bench({name: Path(path).resolve() for name, path in named}, options.work.resolve())
+    bench.train_weights()
+    wanted = [
+        (mistake, program)
+        for mistake in read_table()
+        for program in mistake.on
+        if program in bench.checkouts and can_run(mistake)
+        if re.search(options.only, f"{mistake.id}.{program}")
+    ]
+    outcomes = []
+    with ThreadPoolExecutor(options.jobs) as pool:
+        for outcome in pool.map(lambda each: Replay(bench, *each).play(), wanted):
+            print("{:34}{:16}{:32}{:10}{}".format(*astuple(outcome)), flush=True)
+            outcomes.append(outcome)
+    if options.record:
+        record(outcomes)
+    counts = Counter(outcome.outcome for outcome in outcomes)
+    print(", ".join(f"{count} {name}" for name, count in counts.most_common()))
+    return int(counts["fixed"] < TARGET * len(outcomes) or counts["worse"] > 0)
+
+
+def can_run(mistake: Mistake) -> bool:
+    has_gpu, has_nvcc = (shutil.which(name) is not None for name in ("nvidia-smi", "nvcc"))
+    return {"gpu": has_gpu, "nvcc-without-gpu": has_nvcc and not has_gpu}.get(mistake.needs, True)
+
+
+def record(outcomes: list[Outcome]) -> None:
+    """No one machine can run them all, so the rows of the others are kept."""
+    lines = RESULTS.read_text().splitlines()[1:] if RESULTS.exists() else []
+    rows = {
+        tuple(row[:2]): row for row in [*csv.reader(lines, delimiter="\t"), *map(astuple, outcomes)]
+    }
+    listed = [(mistake.id, program) for mistake in read_table() for program in mistake.on]
+    with RESULTS.open("w", newline="") as file:
+        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+        writer.writerow(field.name for field in fields(Outcome))
+        writer.writerows(rows[key] for key in listed if key in rows)
+
+
+sys.exit(main())
