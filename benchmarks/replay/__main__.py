@@ -42,7 +42,7 @@ def main() -> int:
     outcomes = []
     with ThreadPoolExecutor(options.jobs) as pool:
         for outcome in pool.map(lambda each: Replay(bench, *each).play(), wanted):
-            print("{:34}{:16}{:32}{:10}{}".format(*astuple(outcome)), flush=True)
+            print("{:37}{:16}{:32}{:10}{}".format(*astuple(outcome)), flush=True)
             outcomes.append(outcome)
     if options.record:
         record(outcomes)

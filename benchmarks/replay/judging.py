@@ -17,6 +17,8 @@ _COMPLAINT = re.compile(
 _ITERATION = re.compile(r"(?m)^\s*(\d+): (?:loss=)?\S+, (?:avg loss=)?([^\s,]+)")
 _OBJECTS = re.compile(r"IOU: 0\.0*[1-9]\d*\)?, .*count: [1-9]|Darknet V\d")
 _BOX = re.compile(r"(?m)(?:^|\(b?'|\bc=)box\b.{0,12}?\d\d")
+# pjreddie's darknet exits while a thread still loads images, and now and then crashes at that.
+_CRASH_AT_EXIT = re.compile(r"_final\.weights\n[^\n]*Segmentation fault[^\n]*\n?\Z")
 _PRECISION = re.compile(r"mAP@[\d.]+\) ?= ?(?:[\d.]+, or )?([\d.]+) ?%")
 
 
@@ -24,7 +26,8 @@ def succeeded(mistake: Mistake, result: Result) -> bool:
     text = _CODES.sub("", result.output)
     if _COMPLAINT.search(text) or not re.search(mistake.prints, text):
         return False
-    if result.status != 0 and not (mistake.prints and result.status is None):
+    stopped_by_us = mistake.prints and result.status is None
+    if result.status != 0 and not (stopped_by_us or _CRASH_AT_EXIT.search(text)):
         return False
     if mistake.goal == "trains":
         done = _ITERATION.findall(text)

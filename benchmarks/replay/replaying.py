@@ -87,7 +87,7 @@ class Replay:
         else:
             rebuilt = any(map(_BUILDS.search, commands))
             again = [line for line in self.typed if not (rebuilt and _BUILDS.search(line))]
-            commands += [f"echo '{_MARK}'", *again]
+            commands += [*again, f"echo '{_MARK}'"] if self.then else [f"echo '{_MARK}'", *again]
         before = judging.contents(self.folder)
         result = self._run([*commands, *self.then])
         self._keep("followed.txt", "\n".join([*commands, result.output]))

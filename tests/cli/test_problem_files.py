@@ -124,7 +124,7 @@ rejects = ["wanted 3 labels, got them"]
         ("names = 4,", "names = 1,", "few-found: rejects[0]: the rule fires on it"),
         ("darknet_names_count", "darknet_name_count", "unknown statement 'darknet_name_count'"),
         ("darknet_names_count", "weights_loaded", "statement: 'weights_loaded' is internal"),
-        ("of them.", "{{ build.from_clean }}", "'build.from_clean' is internal"),
+        ("of them.", "{{ arch.left_open }}", "'arch.left_open' is internal"),
         ('statement = "darknet_names_count"', "says = 'names'", "says: name the `statement`"),
         (
             'statement = "darknet_names_count"',

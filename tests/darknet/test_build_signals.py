@@ -41,7 +41,10 @@ def test_cmakes_text_takes_its_weight_from_the_nearest_header(header, only_warns
     [
         ("gcc -Iinclude/ -Wall -c src/a.c", "make"),
         ("gcc -Iinclude/ -DOPENCV -DGPU -c src/a.c", "make GPU=1 OPENCV=1"),
-        ("GPU=1\nCUDNN=1\nCUDNN_HALF=1\nOPENCV=0\nLIBSO=1", "make GPU=1 CUDNN=1 LIBSO=1"),
+        (
+            "GPU=1\nCUDNN=1\nCUDNN_HALF=1\nOPENCV=0\nLIBSO=1",
+            "make GPU=1 CUDNN=1 CUDNN_HALF=1 LIBSO=1 ARCH=",
+        ),
         ("Cuda compilation tools, release 12.9\nGPU=1", "make GPU=1"),
         ("Cuda compilation tools, release 13.0\nGPU=1", "make GPU=1 ARCH=-arch=native"),
     ],
@@ -50,7 +53,9 @@ def test_make_keeps_the_reporters_switches(text, command):
     assert value_on_last_line(f"{text}\nmake: *** [all] Error 2", "build.make") == command
 
 
-PJREDDIE_FAILS = "gcc -Iinclude/ -Isrc/ -DGPU -DCUDNN -c ./src/gemm.c\nmake: *** [all] Error 2"
+PJREDDIE_FAILS = (
+    "gcc -Iinclude/ -Isrc/ -DGPU -DCUDNN -c ./src/gemm.c -o gemm.o\nmake: *** [all] Error 2"
+)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +63,7 @@ PJREDDIE_FAILS = "gcc -Iinclude/ -Isrc/ -DGPU -DCUDNN -c ./src/gemm.c\nmake: ***
     [
         ("CUDA 10.2 and cuDNN 7.6.5", "CUDNN=1"),
         ("CUDA 10.2 and cuDNN 8.0.5", "CUDNN=0"),
-        ("CUDA 11.2", "CUDNN=0 ARCH='-gencode arch=compute_50,code=[sm_50,compute_50]'"),
+        ("CUDA 11.2", "CUDNN=0 ARCH="),
         ("CUDA 12.2", "CUDNN=0 ARCH=-arch=native"),
         ("CUDA 12.2 and a T4", "CUDNN=0 ARCH='-gencode arch=compute_75,code=[sm_75,compute_75]'"),
     ],

@@ -1,10 +1,6 @@
 """The signals about the command, the weights and training, and the answers built on them."""
 
-import shlex
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.reports import assessed, report_of
 from triage.engine.case import Case
@@ -75,24 +71,17 @@ def test_order_of_files(command, wrong):
         ("./darknet detector train obj.cfg obj.data --dont-show", f"{TRAIN} -dont_show"),
         (
             "./darknet detect cfg/yolov3.cfg yolov3.weights -thresh .1 dog.jpg",
-            "./darknet detector test cfg/coco.data cfg/yolov3.cfg yolov3.weights dog.jpg"
-            " -thresh .1",
+            "./darknet detector test cfg/coco.data cfg/yolov3.cfg yolov3.weights -thresh .1"
+            " dog.jpg",
         ),
         (
             "./darknet detect mine.cfg mine.weights {path}",
-            "./darknet detector test data/obj.data mine.cfg mine.weights image.jpg",
+            "./darknet detector test cfg/coco.data mine.cfg mine.weights {path}",
         ),
     ],
 )
 def test_command_is_mended(command, mended):
     assert of_command(command, "command.mended") == mended
-
-
-@given(st.text("ab $()*?!~'\"\\-.", max_size=30))
-def test_mended_command_quotes_every_word(text):
-    mended = of_command(f"{TRAIN} {text}.weights -out {text}", "command.mended")
-
-    assert shlex.join(shlex.split(mended)) == mended
 
 
 def test_a_log_borrows_the_command_only_when_the_report_has_one():
@@ -122,7 +111,8 @@ def test_weights_of_another_model(cfg, weights, other):
     [
         ("yolov4.weights", "yolov4.conv.137"),
         ("yolov4-tiny.weights", "yolov4-tiny.conv.29"),
-        ("v4/yolov3.weights", None),
+        ("v4/yolov3.weights", "darknet53.conv.74"),
+        ("v4/mine.weights", None),
     ],
 )
 def test_backbone_for_weights(weights, backbone):

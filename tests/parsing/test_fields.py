@@ -46,10 +46,10 @@ def test_a_folder_with_spaces_stays_whole(slash, top, folder, name):
     assert innermost(f"Couldn't open file: {path}").fields == {"path": path}
 
 
-def test_the_reply_names_and_quotes_the_whole_path():
+def test_the_reply_names_the_whole_path():
     [diagnosis] = assessed(r"Couldn't open file: D:\Deep Learning\obj.data").diagnoses
     assert r"`D:\Deep Learning\obj.data`" in diagnosis.summary
-    assert diagnosis.fix[0].command == r'if not exist "D:\Deep Learning\obj.data" echo Missing'
+    assert diagnosis.fix[0].command == "dir /b /s obj.data"
 
 
 @pytest.mark.parametrize("lead", ["", " Error: ", "* Error message:  "])

@@ -81,7 +81,7 @@ def test_the_comment_gives_cause_evidence_and_numbered_steps_on_one_screen():
     comment = render_comment(assessed(SAMPLE.read_text()))
     assert comment.startswith(MARKER + "\n### ")
     assert "CUDA Error: no kernel image" in comment
-    assert re.search(r"(?s)<ol>.*<pre><code>[^<]*compute_90", html(comment))
+    assert re.search(r"(?s)<ol>.*<pre lang=.sh.><code>[^<]*compute_90", html(comment))
     assert comment.count("\n") < 40
 
 

@@ -1,12 +1,12 @@
-"""Signals of the first release that shipped rules no longer read. Other people's rules may."""
+"""Signals of the first release that `rerun` and `build` steps have mostly replaced."""
 
 from dataclasses import replace
 
 from triage.darknet.build import make
 from triage.darknet.build.plan import Build, read_changes
 from triage.darknet.command import mending
-from triage.darknet.command.arguments import Command, Flag
-from triage.darknet.command.words import Line
+from triage.darknet.command.roles import Command, Flag
+from triage.darknet.command.splitting import Line
 from triage.darknet.signals.build import build_with
 from triage.darknet.signals.command import command_data, command_of
 from triage.darknet.signals.files import data_setting
@@ -16,7 +16,7 @@ from triage.engine.rules.shells import Verbatim
 
 
 def _build(case: Case, *changes: str) -> Build:
-    build = build_with(case, read_changes(list(changes)))
+    build = build_with(case, read_changes(list(changes)), "make")
     build.changes.wishes.clear()
     return replace(build, typed=build.typed if build.tool == "make" else None)
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from triage.darknet.build.plan import ALEXEYAB, HANK, NEW_FOLDER, STUBS, Build, Targets
-from triage.darknet.command.words import ASK_DRIVER
+from triage.darknet.build.plan import HANK, NEW_FOLDER, STUBS, Build, Targets
+from triage.darknet.command.splitting import ASK_DRIVER
 from triage.darknet.gpu import architectures
 from triage.engine.domain import Written
 from triage.engine.rules.shells import WINDOWS_SHELLS, Typed, quote
@@ -47,9 +47,8 @@ def write(build: Build) -> Written:
     for name, value in _options(build, fork, configuring).items():
         configuring.options[name] = _option(name, value, build.shell)
     folder = configuring.folder or "."
-    lines = [f"git clone {HANK if fork == 'hank' else ALEXEYAB} {NEW_FOLDER}"] * build.wants(
-        "clone"
-    )
+    # hank-ai's files ask git for the version in the current folder, not in the source's.
+    lines = [f"git clone {HANK} {NEW_FOLDER}", f"cd {NEW_FOLDER}"] * build.wants("clone")
     lines += ["git pull"] * build.wants("update")
     if build.wants("fresh"):  # CMake remembers the tools that it found, and those that it did not.
         lines.append(f"cmake -E remove -f {f'{folder}/'.removeprefix('./')}CMakeCache.txt")
@@ -77,7 +76,7 @@ def _configuring(build: Build, fork: str) -> Configuring:
         if fork != "caffe":
             configuring.options["CMAKE_BUILD_TYPE"] = "-DCMAKE_BUILD_TYPE=Release"
     if build.wants("clone"):
-        configuring.source, configuring.folder = NEW_FOLDER, f"{NEW_FOLDER}/{_FOLDERS[fork]}"
+        configuring.source, configuring.folder = ".", _FOLDERS[fork]
     elif configuring.source == "." and configuring.folder in (None, ".") and fork == "hank":
         configuring.folder = _FOLDERS[fork]  # It refuses to be built beside its source.
     return configuring

@@ -8,7 +8,7 @@ from triage.darknet.build.plan import (
     Build,
     Targets,
 )
-from triage.darknet.command.words import ASK_DRIVER
+from triage.darknet.command.splitting import ASK_DRIVER
 from triage.darknet.gpu import architectures
 from triage.engine.domain import Written
 from triage.engine.rules.shells import quote

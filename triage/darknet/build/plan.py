@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from triage.darknet.command.words import Line
+from triage.darknet.command.splitting import Line
 from triage.model.version import Version
 
 SWITCHES = ("GPU", "CUDNN", "CUDNN_HALF", "OPENCV", "AVX", "OPENMP", "LIBSO", "ZED_CAMERA")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from triage.darknet.command.words import Line, split_line
+from triage.darknet.command.splitting import Line, split_line
 from triage.model.report import Report
 
 _PROMPT = r"(?:^|[$#>] ?|^!|`|&& |; )"

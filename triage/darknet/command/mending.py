@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from triage.darknet.command import flags
-from triage.darknet.command.arguments import ORDER, Command, File, Flag, Role
-from triage.darknet.command.words import Line, ours
+from triage.darknet.command.roles import ORDER, Command, File, Flag, Role
+from triage.darknet.command.splitting import Line, ours
 from triage.engine.rules.shells import WINDOWS_SHELLS, Typed
 
 PLACEHOLDERS: dict[Role, str] = {
@@ -155,6 +155,7 @@ def _in_their_places(
         if isinstance(argument, Flag):
             yield kept.pop(argument.name or argument.word, [])
         else:
-            taken = len(files) if at == last else 1
+            own = next((at for at, word in enumerate(files) if word is argument.word), 0)
+            taken = len(files) if at == last else own + 1
             yield files[:taken]
             files = files[taken:]

@@ -4,7 +4,7 @@ import re
 
 from triage.darknet.build.plan import SWITCHES, Build, Changes, Targets
 from triage.darknet.build.typed import build_folder, last_build
-from triage.darknet.command.words import Line
+from triage.darknet.command.splitting import Line
 from triage.darknet.signals.build_errors import build_failed
 from triage.darknet.signals.build_targets import (
     oldest_toolkit,
@@ -77,9 +77,9 @@ def build_gcc_for_cuda(case: Case) -> str | None:
     return _PACKAGE_WITHIN.get(limit, found[1])
 
 
-def build_with(case: Case, changes: Changes) -> Build:
+def build_with(case: Case, changes: Changes, tool: str | None = None) -> Build:
     """The reporter's build with these changes, and with those that it would need next."""
-    fork, tool = program_fork(case), build_tool(case)
+    fork, tool = program_fork(case), tool or build_tool(case)
     # On Windows, make runs in a Unix-like shell, whatever prompt the log shows.
     shell = "bash" if tool == "make" and system_windows(case) else system_shell(case)
     typed = last_build(case.report, tool, shell)

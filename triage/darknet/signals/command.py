@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from triage.darknet.command.arguments import ORDER, Command, read_command, role_of
-from triage.darknet.command.words import Line, split_line
+from triage.darknet.command.roles import ORDER, Command, read_command, role_of
+from triage.darknet.command.splitting import Line, split_line
 from triage.darknet.signals.setup import program_path, system_shell
 from triage.engine.case import Case, signal
 from triage.engine.rules.shells import Typed

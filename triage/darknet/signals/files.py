@@ -2,9 +2,9 @@
 
 import re
 
-from triage.darknet.command.arguments import Role
 from triage.darknet.command.mending import PLACEHOLDERS
-from triage.darknet.command.words import ours
+from triage.darknet.command.roles import Role
+from triage.darknet.command.splitting import ours
 from triage.darknet.signals.command import (
     command_cfg,
     command_data,

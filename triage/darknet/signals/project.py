@@ -27,7 +27,7 @@ _PROJECTS = {
 # Darknet's own Makefile at work, or its own program: any other project is then only mentioned.
 _DARKNET_ITSELF = Guarded(r"-o obj/|[\[ ']obj/\w+\.o\b|darknet(\.exe)? detect")
 _IN_DOCKER_BUILD = Guarded(
-    r"(?m)^(step \d+/\d+ : |#\d+ \[.{1,40}\] | ?> \[.{1,40}\] | ?=> .{0,60})?run .{0,200}\bc?make\b"
+    r"(^step \d+/\d+ : |\[.{0,30}\d+/\d+\] )run |^run (cd |c?make\b|git |sed )"
     r"|returned a non-zero code|failed to solve|docker build\b"
 )
 

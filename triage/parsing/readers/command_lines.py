@@ -2,7 +2,7 @@
 
 import re
 
-from triage.darknet.command.words import lead_of
+from triage.darknet.command.splitting import lead_of
 from triage.model.report import Fact
 from triage.parsing.messages import MAX_TEXT
 from triage.parsing.reader_registry import reads

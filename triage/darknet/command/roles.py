@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from triage.darknet.command import flags
-from triage.darknet.command.words import Line
+from triage.darknet.command.splitting import Line
 from triage.engine.rules.shells import Typed
 
 Role = Literal["data", "cfg", "weights", "input", "names"]
