@@ -22,7 +22,9 @@ Goal = Literal["trains", "detects", "measures", "prints"]
 
 class Mistake(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     id: str
+    causes: list[str]  # Any of these names it rightly.
     on: list[str]  # The ready-built checkouts to try it on.
+    lies_in: Literal["", "labels", "lists", "names", "data", "cfg"] = ""  # For `triage fix`.
     plant: str = ""  # Shell commands, in a sound project.
     # `{train}` and `{test}` are the fork's usual commands. A line that starts with `!` only
     # prepares the run: it is run each time, and the reporter does not paste it.

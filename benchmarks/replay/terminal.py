@@ -42,6 +42,8 @@ def run(script: str, folder: Path, env: dict[str, str], seconds: int, until: str
         except OSError:  # The last process has closed the terminal.
             stopped = False
             break
+    if stopped and "triage run" in script:
+        output += _interrupt(process, ours)
     if stopped:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
@@ -50,3 +52,13 @@ def run(script: str, folder: Path, env: dict[str, str], seconds: int, until: str
     return Result(
         output.decode(errors="replace").replace("\r\n", "\n"), None if stopped else status
     )
+
+
+def _interrupt(process: subprocess.Popen[bytes], ours: int) -> bytes:
+    """Ctrl+C, and then time for the answer."""
+    os.killpg(process.pid, signal.SIGINT)
+    output = b""
+    with suppress(OSError):
+        while select.select([ours], [], [], 20)[0] and len(output) < 10 * MOST_OUTPUT:
+            output += os.read(ours, 65536)
+    return output

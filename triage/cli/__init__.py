@@ -15,6 +15,8 @@ from triage.errors import TriageError
 
 COMMANDS = {
     "parse": "diagnose a log, an issue, a cfg or a screenshot",
+    "run": "run darknet or its build, and say why it failed",
+    "fix": "mend a training set-up's cfg, .data file, lists and labels",
     "doctor": "check this machine, a darknet binary and a training set-up",
     "reply": "answer one GitHub issue",
     "serve": "run the GitHub App's server and the dashboard",
@@ -70,6 +72,8 @@ def _dispatch(arguments: list[str]) -> int:
             module = _load(name)
             module.configure(command)
             command.set_defaults(run=module.run)
+            if arrange := getattr(module, "arrange", None):
+                arguments = [name, *arrange(command, arguments[1:])]
     options = parser.parse_args(arguments)
     if options.version:
         from importlib.metadata import version

@@ -4,6 +4,7 @@ import argparse
 import json
 import signal
 import sys
+from functools import partial
 
 from triage.cli.streams import echoed, with_progress
 from triage.engine.rules.rule_set import RuleSet
@@ -12,6 +13,7 @@ from triage.intake.source import Source
 from triage.pipeline import assess_report, parse_sources
 from triage.rendering.phrases import printable
 from triage.rendering.printing import FORMATS, print_assessment
+from triage.running.endings import note_if_broken_off
 from triage.store.rules_in_use import rules_in_use
 
 
@@ -58,11 +60,16 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _answer(files: list[str], rules: RuleSet, options: argparse.Namespace) -> None:
-    watch = echoed if options.tee else with_progress
+    last_output = bytearray()
+    watch = partial(echoed, last_output=last_output) if options.tee else with_progress
     report = parse_sources(watch(Source.from_path(file)) for file in files)
     if options.this_machine:
         from triage.doctor import add_machine_facts
 
         add_machine_facts(report)
     assessment = assess_report(report, rules, options.explain)
+    interrupted = signal.getsignal(signal.SIGINT) is signal.SIG_DFL
+    if options.tee and files == ["-"] and assessment.verdict == "no-failure" and not interrupted:
+        note_if_broken_off(report, bytes(last_output))
+        assessment = assess_report(report, rules, options.explain)
     print_assessment(assessment, options.format, options.layers, compact=options.each)

@@ -12,6 +12,7 @@ from typing import IO, Any
 from triage.intake.source import Post, Source
 
 LONG_READ = 20_000_000  # Bytes.
+LAST_OUTPUT = 16_384
 _REDRAW_SECONDS = 0.2
 
 
@@ -30,10 +31,11 @@ class _Watched(io.RawIOBase):
         return len(data)
 
 
-def echoed(source: Source) -> Source:
+def echoed(source: Source, last_output: bytearray) -> Source:
     """Copies the source to the terminal. Standard error keeps standard output for the answer."""
 
     def echo(data: bytes) -> None:
+        last_output[:] = (last_output + data)[-LAST_OUTPUT:]
         with suppress(OSError):  # To stop reading would end the training that writes to us.
             sys.stderr.buffer.write(data)
             sys.stderr.buffer.flush()

@@ -30,6 +30,9 @@ def counted(count: int, noun: str) -> str:
 class Examination:
     report: Report = field(default_factory=Report)
     checked: list[tuple[str, str]] = field(default_factory=list)  # Topic, and what was seen.
+    opened: list[str] = field(default_factory=list)  # The files that it was given, and read.
+    unopened: list[str] = field(default_factory=list)  # Parts of a set-up that it did not read.
+    sampled: bool = False  # Only some of the images and labels were read.
 
     def saw(self, topic: str, text: str, **facts: object) -> None:
         """Record a check, as evidence for the facts that it gave. None is no fact."""
@@ -53,6 +56,15 @@ class Examination:
                     _valid(value) if isinstance(value, str) else [*map(_valid, value)]
                 )
         self.report.findings.append(replace(finding, count=count))
+
+
+def all_clear(examination: Examination) -> str:
+    """The verdict when nothing was found, which must not cover what was not read."""
+    if not examination.opened:
+        return "This machine looks fine. No files were checked: add your .data file and cfg."
+    if examination.unopened:
+        return f"What was checked looks fine. Not checked: {', '.join(examination.unopened)}."
+    return "No problem found."
 
 
 @dataclass(slots=True)

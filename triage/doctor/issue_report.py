@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from triage.darknet.released import released_values
-from triage.doctor.examination import Examination
+from triage.doctor.examination import Examination, all_clear
 from triage.engine.attempt import MAX_EVIDENCE
 from triage.model.assessment import Assessment
 from triage.model.report import Finding, Report, Section
@@ -25,7 +25,9 @@ _MARKUP = re.compile(r"[`&<*]")
 def render_report(examination: Examination, assessment: Assessment) -> str:
     report = examination.report
     lines = [f"doctor version {_quoted(examination.fact('doctor'))}"]
-    titles = [diagnosis.title for diagnosis in assessment.diagnoses] or ["No problem found"]
+    titles = [diagnosis.title for diagnosis in assessment.diagnoses] or [
+        all_clear(examination).rstrip(".")
+    ]
     lines += [f"doctor says {_quoted(title)}" for title in titles]
     lines += _observations(examination)
     lines += [line for finding in report.findings for line in _finding(finding)]

@@ -34,6 +34,12 @@ def examine(
 ) -> Examination:
     """`darknet` is the program or its checkout. With `detect`, what only training needs is left."""
     roles = assign_roles(files)
+    examination = examine_machine_and_program(darknet)
+    Project(examination, roles, "detect" if detect else "either").examine(progress)
+    return examination
+
+
+def examine_machine_and_program(darknet: Path | None) -> Examination:
     program = _given_program(darknet) if darknet else _usual_program()
     examination = Examination()
     gpus = _examine_machine(examination)
@@ -50,7 +56,15 @@ def examine(
     if gpus and examination.fact("cuda_toolkit") and not (program and program.uses_gpu):
         gcc = (examination.fact("compiler") or "").partition("gcc ")[2]
         examination.find(ToolkitForNextBuild(gcc=gcc or None))
-    Project(examination, roles, detect).examine(progress)
+    return examination
+
+
+def examine_for_build(in_checkout: bool) -> Examination:
+    """The machine and the build files. A program that is there is older than the build."""
+    examination = Examination()
+    _examine_machine(examination)
+    if in_checkout and (build := find_build_file(Path())):
+        examination.saw("Build", str(build.path), program=build.program)
     return examination
 
 

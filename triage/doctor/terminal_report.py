@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 
-from triage.doctor.examination import Examination, counted
+from triage.doctor.examination import Examination, all_clear, counted
 from triage.engine.attempt import MAX_EVIDENCE
 from triage.model.assessment import Assessment
 from triage.rendering.phrases import printable
@@ -14,17 +14,29 @@ from triage.rendering.terminal import WIDTH, render_terminal
 def render_examination(
     examination: Examination, assessment: Assessment, colour: bool, every_line: bool
 ) -> str:
+    checked = "\n".join(map(printable, _checked(examination)))
+    return f"{checked}\n\n{render_problems(examination, assessment, colour, every_line)}"
+
+
+def render_problems(
+    examination: Examination,
+    assessment: Assessment,
+    colour: bool,
+    every_line: bool = False,
+    remaining: bool = False,
+) -> str:
     # The checked list says more than the usual set-up line, and the verdict is worded below.
     answers = replace(
         assessment, verdict="diagnosed", environment=dict.fromkeys(assessment.environment)
     )
     problems = len(assessment.diagnoses)
-    verdict = f"{counted(problems, 'problem')} found." if problems else "No problem found."
+    found = f"remain{'s' * (problems == 1)}" if remaining else "found"
     blocks = [
-        "\n".join(map(printable, _checked(examination))),
         render_terminal(answers, colour).strip("\n"),
-        "\n".join(map(printable, _repeats(examination, every_line))),
-        verdict,
+        "" if remaining else "\n".join(map(printable, _repeats(examination, every_line))),
+        f"{counted(problems, 'problem')} {found}."
+        if problems
+        else printable(all_clear(examination)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 

@@ -58,7 +58,8 @@ def _signals() -> str:
         lines += [] if statement.internal else [f"| `{name}` | {_listed(statement.fields)} |"]
     lines += _table("## Findings", "Finding", "Meaning", "Values")
     for name, kind in finding_types().items():
-        lines.append(f"| `{name}` | {kind.__doc__} | {_listed(kind.__struct_fields__)} |")
+        meaning = " ".join((kind.__doc__ or "").split())
+        lines.append(f"| `{name}` | {meaning} | {_listed(kind.__struct_fields__)} |")
     asks = f"A rule's `asks` may name {_listed(checklist.items())}."
     return "\n".join([*lines, "", "## Checklist items", "", asks, ""])
 

@@ -36,6 +36,26 @@ class CfgNotACount(InCfg):
     read: int
 
 
+class CfgNumberMisread(InCfg):
+    """A `number` is written in a way that darknet misreads, such as 6,000 for `meant`."""
+
+    key: str
+    number: str
+    meant: str
+
+
+class RateTooHigh(InCfg):
+    """A detector's `learning_rate` is so high that its loss becomes NaN."""
+
+    rate: str
+
+
+class EveryFiltersSame(InCfg):
+    """Every convolution has the `filters` of those that feed the detection layers."""
+
+    filters: int
+
+
 class WordMisspelt(InCfg):
     """A layer type, activation or key is a slip for `meant`."""
 

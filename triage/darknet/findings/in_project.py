@@ -18,6 +18,63 @@ class TextFileSavedWrongly(Found):
     cr: Count = None
 
 
+class GivenFileMissing(Found):
+    """A file that doctor was given does not exist. `role` is data, cfg, names or weights."""
+
+    path: str
+    role: str
+
+
+class DataHasColons(Found):
+    """The .data file has `key: value` lines."""
+
+    file: str
+
+
+class DataOfUltralytics(Found):
+    """What was given as the .data file is a YAML file for Ultralytics' YOLO."""
+
+    file: str
+
+
+class DataKeyMissing(Found):
+    """The .data file lacks a `key` that the command needs."""
+
+    key: str
+
+
+class DataValueMisread(Found):
+    """A path in the .data file has quotes around it, starts with `~`, or has a comment after it."""
+
+    quote: bool | None
+    home: bool | None
+
+
+class ListIsNoList(Found):
+    """`train=` or `valid=` names a `folder`, or COCO's `json`, in place of a list of images."""
+
+    key: str
+    path: str
+    kind: str
+
+
+class CfgClassesOutvoted(Found):
+    """The other files agree on a number of `classes`, and the cfg has another."""
+
+    classes: int
+    in_cfg: str
+
+
+class MosaicWithoutOpencv(Found):
+    """The cfg has `mosaic=1`, and the program has no OpenCV."""
+
+
+class FontImagesMissing(Found):
+    """pjreddie's darknet would not find `data/labels/`. `use` is `train`, `detect` or `either`."""
+
+    use: Use
+
+
 class PathsStartElsewhere(Found):
     """The .data file's relative paths hold only from another folder."""
 
@@ -70,16 +127,21 @@ class ImageNotLoadable(Found):
     format: Count = None
     padded: Count = None
     blank: Count = None
+    backslashes: Count = None
+    no_image: Count = None  # Such as a label file.
 
 
 class LabelFileMissing(Found):
-    """Images without a label file where darknet looks, counted by kind."""
+    """Images without a label file where darknet looks, counted by kind. `voc` and `coco` have
+    labels in those formats."""
 
     total: int
     missing: Count = None
     elsewhere: Count = None
     unreadable: Count = None
     ending: Count = None
+    voc: Count = None
+    coco: Count = None
 
 
 class LabelInvalid(Found):
@@ -92,6 +154,9 @@ class LabelInvalid(Found):
     malformed: Count = None
     encoding: Count = None
     no_boxes: Count = None
+    named: Count = None  # With the class's name for its id.
+    commas: Count = None
+    outline: Count = None  # Ultralytics' polygons.
 
 
 class TrainingWithBatchOne(Found):

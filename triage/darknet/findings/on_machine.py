@@ -103,3 +103,7 @@ class GpusHidden(Found):
 
 class DriverOutOfStep(Found):
     """NVIDIA's libraries do not match the loaded kernel module."""
+
+
+class OutputBreaksOff(Found):
+    """What `parse --tee` read ends before darknet's usual last line."""

@@ -21,12 +21,16 @@ _LIST = "YOUR_LIST.txt"
 
 
 def known_files(case: Case) -> dict[Role, Typed]:
-    """Those of the command, and the weights that the log loads."""
+    """Those of the command or of doctor, and the weights that the log loads."""
     named: dict[Role, str | None] = {
         "data": command_data(case),
         "cfg": command_cfg(case),
         "weights": command_weights(case),
     }
+    # Doctor's report names the files as they were given to it.
+    for section in case.report.sections if "doctor" in case.report.facts else ():
+        role: Role = "cfg" if section.name else "data"
+        named[role] = named[role] or (section.evidence.source if section.whole_file else None)
     return command_of(case).placed() | {
         role: name if isinstance(name, Typed) else ours(name, system_shell(case))
         for role, name in named.items()

@@ -3,6 +3,7 @@
 import re
 
 from triage.darknet.network import forks, stated, stock
+from triage.darknet.network.checks.heads import FEWEST_CONVOLUTIONS
 from triage.darknet.network.checks.joins import describe
 from triage.darknet.network.stride import as_options, fits, rounded_down, rounded_up
 from triage.darknet.network.table import (
@@ -15,7 +16,6 @@ from triage.darknet.network.table import (
 from triage.engine.case import Case, signal
 from triage.engine.symptom_signals import message_text
 
-_FEWEST_CONVOLUTIONS = 8
 _DEEPEST_USUAL_ROUTE = 180  # Among the stock networks of stride 32.
 # The routes after an upsample in YOLOv3, its tiny and SPP forms, and YOLOv4 and its tiny form.
 _STOCK_ROUTES = {(85, 61), (97, 36), (19, 8), (92, 61), (104, 36), (120, 118), (33, 23)}
@@ -153,7 +153,7 @@ def network_same_filters(case: Case) -> int | None:
     convolutions = [layer for layer in table if layer.kind.startswith("conv")]
     counts = {layer.filters for layer in convolutions}
     detects = any(layer.kind in ("yolo", "detection", "region") for layer in table)
-    if len(counts) != 1 or len(convolutions) < _FEWEST_CONVOLUTIONS or not detects:
+    if len(counts) != 1 or len(convolutions) < FEWEST_CONVOLUTIONS or not detects:
         return None
     case.cite(convolutions[0].evidence)
     case.cite(convolutions[-1].evidence)

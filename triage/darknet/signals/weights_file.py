@@ -70,6 +70,8 @@ def weights_address(case: Case) -> str | None:
 @signal("weights.wanted", str, internal=True)
 def weights_wanted(case: Case) -> str | None:
     """The weights that the line is about, else those of the command."""
+    if case.finding and case.finding.values.get("role") == "weights":
+        return str(case.finding.values.get("path"))
     given = command_weights(case)
     named = _NAMED.search(case.message.text) if case.message else None
     return named[0] if named and _file_name(named[0]) != _file_name(given) else given

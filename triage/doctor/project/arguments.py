@@ -11,7 +11,7 @@ from triage.errors import InputError
 Role = Literal["data", "cfg", "names", "weights"]
 
 _BY_NAME: dict[Role, str] = {
-    "data": r"\.data$",
+    "data": r"\.(data|ya?ml)$",
     "cfg": r"\.cfg$",
     "names": r"\.names$",
     "weights": r"\.(weights|backup|conv|conv\.\d+|pt|pth|h5)$",
@@ -19,7 +19,7 @@ _BY_NAME: dict[Role, str] = {
 _BY_CONTENT: dict[Role, str] = {
     "weights": r"\0",
     "cfg": r"(?m)^[ \t]*\[\w+\]",
-    "data": r"(?m)^[ \t]*(classes|train|valid|names|backup)[ \t]*=",
+    "data": r"(?m)^[ \t]*(classes|train|valid|names|backup)[ \t]*[=:]",
 }
 _DARKNET_ORDER: tuple[Role, ...] = ("data", "cfg", "weights")
 
@@ -39,15 +39,19 @@ def assign_roles(paths: Iterable[Path]) -> dict[Role, Path]:
 
 
 def _role(path: Path) -> Role | None:
+    """A file that does not exist is known by its name, so that the others are still checked."""
+    named = _first_match(_BY_NAME, path.name.lower())
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: not a file (a darknet folder goes after --darknet)")
         with path.open("rb") as file:
             start, _ = decode(file.read(65536))
     except OSError as error:
+        if named and isinstance(error, FileNotFoundError | NotADirectoryError):
+            return named
         raise InputError(f"{path}: {error.strerror}") from None
-    for patterns, text in ((_BY_NAME, path.name.lower()), (_BY_CONTENT, start)):
-        for role, pattern in patterns.items():
-            if re.search(pattern, text):
-                return role
-    return None
+    return named or _first_match(_BY_CONTENT, start)
+
+
+def _first_match(patterns: dict[Role, str], text: str) -> Role | None:
+    return next((role for role, pattern in patterns.items() if re.search(pattern, text)), None)

@@ -10,6 +10,9 @@ _READ_BY_ALL = re.compile(rb"\xff\xd8\xff|\x89PNG|BM|GIF8|P[56]\s|8BPS|#\?R")
 _READ_BY_OPENCV = re.compile(rb"II\*\0|MM\0\*|RIFF....WEBP|....jP  |P[1-47Ff]\s|v/1\x01", re.DOTALL)
 _START_OF_SCAN = 0xDA
 
+IMAGE_NAME = re.compile(r"(?i)\.(jpe?g|png|bmp|ppm|pgm|tiff?|webp|tga|gif|jfif)$")
+OTHER_NAME = re.compile(r"(?i)\.(txt|xml|json|names|data|cfg|csv|db|ini|cache|DS_Store)$")
+
 Fault = tuple[str, str]  # Its kind, and a few words on it.
 
 

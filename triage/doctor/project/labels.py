@@ -1,12 +1,16 @@
 """Where each fork looks for an image's label file, and what it accepts in one."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 _ONE = 1 + 2**-24  # The most that is still 1 as a C float.
 _NUMBER = r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _BOX = re.compile(r"\s*([+-]?[0-9]{1,9})" + rf"\s+({_NUMBER})" * 4 + r"(?!\S)", re.ASCII)
 _USUAL_BOX = re.compile(r"([0-9]{1,9})(?: 0\.0*[1-9][0-9]*){4}")  # Needs no arithmetic.
+OUTLINE = re.compile(r"[0-9]{1,9}(?:\s+(?:0?\.[0-9]+|[01](?:\.0*)?)){6,}", re.ASCII)
+NAMED_BOX = re.compile(rf"([^\d\s+-].{{0,200}}?)((?:\s+{_NUMBER}){{4}})")
+UNREADABLE = ("malformed", "named", "commas", "outline")  # Darknet reads no further in that file.
 _MAX_LINE = 2000
 _ALEXEYAB_FOLDERS = re.compile(
     r"(?<=[/\\])(?:images(?=[/\\](?:train|val)201[47][/\\])|JPEGImages(?=[/\\]))"
@@ -40,6 +44,19 @@ def other_places(image: str) -> list[str]:
     return [beside(image), f"{head}labels{tail}"] if found else [beside(image)]
 
 
+def voc_places(image: str) -> list[str]:
+    """Where LabelImg and Pascal VOC keep its XML file."""
+    own = beside(image).removesuffix("txt") + "xml"
+    folder, name = os.path.split(own)
+    above = os.path.dirname(folder)  # noqa: PTH120
+    others = ("Annotations", "annotations", "labels")
+    return [own, *(os.path.join(above, other, name) for other in others)]  # noqa: PTH118
+
+
+def class_ids(first_words: Iterable[str]) -> frozenset[int]:
+    return frozenset(int(word) for word in first_words if re.fullmatch("[0-9]{1,9}", word))
+
+
 def read_boxes(text: str, classes: int | None) -> Iterator[tuple[int, str, str | None]]:
     """Each box's line number, its line, and the kind of its fault if it has one."""
     for number, line in enumerate(text.split("\n"), 1):
@@ -51,11 +68,20 @@ def read_boxes(text: str, classes: int | None) -> Iterator[tuple[int, str, str |
         while at < len(line):
             box = _BOX.match(line, at, at + _MAX_LINE)
             if box is None:
-                yield number, line, "malformed"
+                yield number, line, _line_fault(line)
+                break
+            if at == 0 and OUTLINE.fullmatch(line):
+                yield number, line, "outline"
                 break
             at = box.end()
             if at == len(line) or _BOX.match(line, at, at + _MAX_LINE):
                 yield number, line, _box_fault(box, classes)
+
+
+def _line_fault(line: str) -> str:
+    if len(line) < _MAX_LINE and NAMED_BOX.fullmatch(line):
+        return "named"
+    return "commas" if re.fullmatch(r"[0-9.\s]+[,;][0-9.,;\s]+", line) else "malformed"
 
 
 def _box_fault(box: re.Match[str], classes: int | None) -> str | None:

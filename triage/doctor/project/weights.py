@@ -17,6 +17,7 @@ from triage.darknet.findings.in_project import (
     WeightsWrongSize,
 )
 from triage.darknet.network.cfgs import Cfg, weight_counts
+from triage.darknet.network.checks.heads import boxes_of, feeds_of
 from triage.darknet.network.options import integer, lines
 from triage.doctor.examination import Examination, counted, probed
 from triage.errors import InputError
@@ -76,6 +77,16 @@ def examine_weights(examination: Examination, path: Path, cfg: Cfg | None, use: 
     if cfg and cfg.net:
         _check_size(examination, weights, cfg, use)
         _check_progress(examination, weights, cfg.net, use)
+
+
+def classes_trained_for(path: Path | None, cfg: Cfg | None) -> int | None:
+    """If it is a whole model of this cfg's kind. Raises InputError."""
+    counts = _counts(cfg) if path and cfg and cfg.heads else None
+    if not (path and cfg and counts):
+        return None
+    weights = _read(path)
+    is_darknets = not _TEXT.match(weights.head) and not _other_kind(weights)
+    return _classes_made_for(cfg, weights.floats - sum(counts)) if is_darknets else None
 
 
 def _check_progress(examination: Examination, weights: Weights, net: Section, use: Use) -> None:
@@ -147,12 +158,13 @@ def _classes_made_for(cfg: Cfg, surplus: float) -> int | None:
     sections = list(cfg.sections)
     for at, (layer, head) in enumerate(pairwise(cfg.sections)):
         if head in cfg.heads and (filters := layer.options.get("filters")):
-            anchors = integer(layer, "filters") // max(integer(head, "classes", 20) + 5, 1)
-            more = Fact(str(integer(layer, "filters") + anchors), filters.evidence)
+            more = Fact(str(integer(layer, "filters") + (boxes_of(head) or 0)), filters.evidence)
             sections[at] = replace(layer, options=layer.options | {"filters": more})
     larger = _counts(Cfg(cfg.net, cfg.fork, sections))
     per_class = sum(larger or ()) - sum(_counts(cfg) or ())
     if per_class <= 0 or surplus % per_class:
         return None
-    classes = integer(cfg.heads[-1], "classes", 20) + int(surplus // per_class)
+    built_for = [feed.suited_classes for feed in feeds_of(cfg)]
+    own = built_for[-1] if built_for else None
+    classes = (own or integer(cfg.heads[-1], "classes", 20)) + int(surplus // per_class)
     return classes if classes > 0 else None

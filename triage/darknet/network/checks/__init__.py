@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from triage.darknet.findings.in_cfg import MemoryShort
 from triage.darknet.network.cfgs import Cfg, data_files, report_cfgs
-from triage.darknet.network.checks import heads, joins, net, words
+from triage.darknet.network.checks import heads, joins, mistyped_numbers, net, words
 from triage.darknet.network.checks.places import placed
 from triage.darknet.network.memory import cfg_job
 from triage.darknet.network.options import integer, lines
@@ -15,6 +15,7 @@ from triage.model.report import Finding, Report, Section
 _ALWAYS = (
     words.check_layer_names, words.check_activations, words.check_options, net.check_input,
     joins.check_size, heads.check_anchors, net.check_batch, net.check_schedule,
+    mistyped_numbers.check_numbers, mistyped_numbers.check_rate, heads.check_every_filters,
 )  # fmt: skip
 _JOIN_FAILED = re.compile(r"must output image|input layers are different|parse_shortcut", re.I)
 # What a faulty cfg can lead to; any other error has a cause of its own.

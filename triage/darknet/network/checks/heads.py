@@ -9,6 +9,7 @@ from triage.darknet.findings.in_cfg import (
     AnchorsSurplus,
     DataClasses,
     DetectionOutputs,
+    EveryFiltersSame,
     FiltersMismatch,
     HeadsDiffer,
     MaskRange,
@@ -20,15 +21,23 @@ from triage.darknet.network.options import count, integer, integers, kind_of, li
 from triage.model.report import Finding, Section
 
 _DEFAULT_CLASSES = 20
+FEWEST_CONVOLUTIONS = 8  # In a smaller network, they may all be alike on purpose.
 
 
 @dataclass(frozen=True, slots=True)
-class _Feed:
+class Feed:
     """A head, and the channels that reach it."""
 
     head: Section
     feeder: Section
     channels: int
+
+    @property
+    def suited_classes(self) -> int | None:
+        """The number of classes that these channels are right for."""
+        boxes, extra = boxes_of(self.head) or 1, _extra_values(self.head)
+        suited = self.channels // boxes - extra if self.channels % boxes == 0 else 0
+        return suited if suited > 0 else None
 
 
 def box_values(head: str, coords: int = 4) -> int:
@@ -45,26 +54,26 @@ def boxes_of(head: Section) -> int | None:
 
 
 def check_filters(cfg: Cfg) -> Iterator[Finding]:
-    feeds = list(_feeds(cfg))
-    wrong = [feed for feed in feeds if _filters(feed.head) != feed.channels]
+    feeds = list(feeds_of(cfg))
+    wrong = [feed for feed in feeds if filters_for(feed.head) != feed.channels]
     if not wrong:
         return
     head, channels = wrong[0].head, wrong[0].channels
-    boxes, extra = boxes_of(head) or 1, box_values(head.name, integer(head, "coords", 4))
-    suited = channels // boxes - extra if channels % boxes == 0 else 0
+    boxes, extra, suited = boxes_of(head) or 1, _extra_values(head), wrong[0].suited_classes
     filter_lines = [lines(feed.feeder, "filters")[0] for feed in wrong]
     numbers: list[object] = [line.line for line in filter_lines]
     label = "lines" if len(numbers) > 1 else "line"
     yield placed(
         FiltersMismatch(
             head=head.name,
-            classes=_classes(head),
+            classes=classes_of(head),
             boxes=boxes,
             extra=extra,
             filters=channels,
-            needed=_filters(head),
-            suited_classes=suited if suited > 0 else None,
-            others_suited=any(_classes(f.head) == suited for f in feeds if f not in wrong) or None,
+            needed=filters_for(head),
+            suited_classes=suited,
+            others_suited=any(classes_of(f.head) == suited for f in feeds if f not in wrong)
+            or None,
             lines=f"{label} {listed(numbers)}" if head.whole_file else None,
         ),
         head,
@@ -72,19 +81,28 @@ def check_filters(cfg: Cfg) -> Iterator[Finding]:
     )
 
 
+def check_every_filters(cfg: Cfg) -> Iterator[Finding]:
+    layers = [section for section in cfg.sections if kind_of(section) == "convolutional"]
+    counts = {integer(layer, "filters") for layer in layers}
+    many = cfg.whole_file and len(layers) >= FEWEST_CONVOLUTIONS
+    if many and cfg.heads and counts == {filters_for(cfg.heads[0])}:
+        evidence = [*lines(layers[0], "filters"), *lines(layers[-1], "filters")]
+        yield placed(EveryFiltersSame(filters=counts.pop()), layers[0], evidence)
+
+
 def check_classes(cfg: Cfg) -> Iterator[Finding]:
     heads = [head for head in cfg.heads if "classes" in head.options]
-    if cfg.complete and len({_classes(head) for head in heads}) > 1:
+    if cfg.complete and len({classes_of(head) for head in heads}) > 1:
         evidence = [line for head in heads for line in lines(head, "classes")]
-        yield placed(HeadsDiffer(counts=listed([*map(_classes, heads)])), heads[0], evidence)
+        yield placed(HeadsDiffer(counts=listed([*map(classes_of, heads)])), heads[0], evidence)
 
 
 def check_data_classes(cfg: Cfg, data: Section) -> Iterator[Finding]:
     heads = [head for head in cfg.heads if "classes" in head.options]
-    counts = {_classes(head) for head in heads}
+    counts = {classes_of(head) for head in heads}
     if len(counts) == 1 and "classes" in data.options and integer(data, "classes") not in counts:
         evidence = [*lines(data, "classes"), *lines(heads[0], "classes")]
-        found = DataClasses(in_data=integer(data, "classes"), in_cfg=_classes(heads[0]))
+        found = DataClasses(in_data=integer(data, "classes"), in_cfg=classes_of(heads[0]))
         yield placed(found, data, evidence)
 
 
@@ -131,24 +149,27 @@ def _skips_surplus_anchors(cfg: Cfg) -> bool:
     return any(word(section, "activation") == "mish" for section in cfg.sections)
 
 
-def _classes(head: Section) -> int:
+def classes_of(head: Section) -> int:
     return integer(head, "classes", _DEFAULT_CLASSES)
 
 
-def _filters(head: Section) -> int:
-    extra = box_values(head.name, integer(head, "coords", 4))
-    return (_classes(head) + extra) * (boxes_of(head) or 0)
+def filters_for(head: Section) -> int:
+    return (classes_of(head) + _extra_values(head)) * (boxes_of(head) or 0)
 
 
-def _feeds(cfg: Cfg) -> Iterator[_Feed]:
+def _extra_values(head: Section) -> int:
+    return box_values(head.name, integer(head, "coords", 4))
+
+
+def feeds_of(cfg: Cfg) -> Iterator[Feed]:
     inputs = {layer.index: layer.input for layer in cfg.layers} if cfg.whole_file else {}
     for index, (feeder, head) in enumerate(zip(cfg.sections, cfg.sections[1:], strict=False), 1):
         if head.name not in HEADS or boxes_of(head) is None:
             continue
         if (shape := inputs.get(index)) and min(shape) > 0:
-            yield _Feed(head, feeder, shape[2])
+            yield Feed(head, feeder, shape[2])
         elif _surely_feeds(feeder, head):
-            yield _Feed(head, feeder, integer(feeder, "filters"))
+            yield Feed(head, feeder, integer(feeder, "filters"))
 
 
 def _surely_feeds(feeder: Section, head: Section) -> bool:
