@@ -35,19 +35,18 @@ def by_run(replay: Replay) -> Outcome:
 def by_fix(replay: Replay) -> Outcome:
     """`worse` if `--undo` does not restore every byte."""
     command = replay.typed[-1].removeprefix("echo yes | ")
-    before = _tree(replay.folder)
-    replay.run([f"triage fix --yes {command}"])
-    certain = _tree(replay.folder)
-    replay.run([f"triage fix --yes --likely {command}"])
-    by = "--yes" if _tree(replay.folder) == certain else "--likely"
-    replay.run(["triage fix --undo --yes", "triage fix --undo --yes"])
-    if _tree(replay.folder) != before:
-        return Outcome(replay.mistake.id, replay.program, "", "worse", by)
-    replay.keep("fix.txt", replay.run([f"triage fix --yes --likely {command}"]).output)
+    before, by = _tree(replay.folder), "--yes"
+    fixed = replay.run([f"triage fix --yes {command}"])
+    if "Guess:" in fixed.output:
+        by, fixed = "--likely", replay.run([f"triage fix --yes --likely {command}"])
+    made = _tree(replay.folder).keys() - before.keys()
     result = replay.run(replay.typed)
-    replay.keep("followed.txt", result.output[-200_000:])
+    replay.keep("followed.txt", fixed.output + result.output[-200_000:])
     outcome = "fixed" if replay.succeeded(result) else "not-fixed"
-    return Outcome(replay.mistake.id, replay.program, "", outcome, by)
+    replay.run(["while test -d .triage-undo && triage fix --undo --yes; do :; done"])
+    now = _tree(replay.folder)
+    restored = before.items() <= now.items() and not any(path.is_file() for path in made)
+    return Outcome(replay.mistake.id, replay.program, "", outcome if restored else "worse", by)
 
 
 def triples(mistakes: list[Mistake], program: str) -> Iterator[Mistake]:

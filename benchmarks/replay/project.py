@@ -6,7 +6,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 SIDE = 64
-IMAGES = 24
+IMAGES = 24  # To train on.
+HELD_BACK = 8
 NAMES = ("box", "ball")
 ITERATIONS = 23
 DATA = """classes = 2
@@ -36,11 +37,11 @@ def make_project(folder: Path) -> None:
     for name in ("cfg", "backup", "data/obj"):
         (folder / name).mkdir(parents=True, exist_ok=True)
     chance = random.Random(1)
-    images = [f"data/obj/img{number}.jpg" for number in range(1, IMAGES + 1)]
+    images = [f"data/obj/img{number}.jpg" for number in range(1, IMAGES + HELD_BACK + 1)]
     for number, image in enumerate(images):
         _draw(folder / image, number % 2, chance)
-    (folder / "data/train.txt").write_text("".join(f"{image}\n" for image in images))
-    (folder / "data/valid.txt").write_text("".join(f"{image}\n" for image in images[:8]))
+    (folder / "data/train.txt").write_text("".join(f"{image}\n" for image in images[:IMAGES]))
+    (folder / "data/valid.txt").write_text("".join(f"{image}\n" for image in images[IMAGES:]))
     (folder / "data/obj.names").write_text("".join(f"{name}\n" for name in NAMES))
     (folder / "data/obj.data").write_text(DATA)
     (folder / "cfg/obj.cfg").write_text(_cfg())

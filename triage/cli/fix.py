@@ -44,7 +44,8 @@ def run(options: argparse.Namespace) -> int:
         _show(["The last fix in this folder was cut short, so it must be taken back first."])
         if _undo(options.yes):
             return 1
-    plan = request.plan(examine_machine_and_program(request.darknet))
+    machine = examine_machine_and_program(request.darknet)
+    plan = request.plan(machine)
     draft = plan.set_up.draft
     may_write = _choose(plan, options.yes, options.likely)
     if may_write and draft.edits:
@@ -55,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
         _show([f"Made {made}{files}. To take this back: triage fix --undo"])
     for what, path in plan.blocked.items():
         _show([f"Not possible, since {_shown(path)} is read-only: {what}"])
-    examination = request.examine()
+    examination = request.examine(machine)
     assessment = assess_report(examination.report, rules)
     if may_write or not draft.edits:  # Else the edits above have said it all.
         print(render_problems(examination, assessment, wants_colour(), remaining=True), end="")

@@ -29,8 +29,9 @@ class Request:
     darknet: Path | None
     use: Use
 
-    def examine(self) -> Examination:
-        examination = examine_machine_and_program(self.darknet)
+    def examine(self, machine: Examination | None = None) -> Examination:
+        """`machine` is an examination of the machine and the program, which is then completed."""
+        examination = machine or examine_machine_and_program(self.darknet)
         Project(examination, self.files, self.use).examine(_show_progress)
         return examination
 
