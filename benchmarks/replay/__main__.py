@@ -9,7 +9,7 @@ import re
 import shutil
 import sys
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import astuple, fields
 from pathlib import Path
 
@@ -50,11 +50,12 @@ def main() -> int:
     ]
     outcomes = []
     with ThreadPoolExecutor(options.jobs) as pool:
-        for outcome in pool.map(lambda each: play(Replay(bench, *each)), wanted):
+        started = [pool.submit(lambda each: play(Replay(bench, *each)), each) for each in wanted]
+        for outcome in (replay.result() for replay in as_completed(started)):
             print("{:36} {:16}{:31} {:10}{}".format(*astuple(outcome)), flush=True)
             outcomes.append(outcome)
-    if options.record:
-        record(RESULTS / f"{options.way}.tsv", outcomes, listed)
+            if options.record:
+                record(RESULTS / f"{options.way}.tsv", outcome, listed)
     counts = Counter(outcome.outcome for outcome in outcomes)
     print(", ".join(f"{count} {name}" for name, count in counts.most_common()))
     return int(counts[good] < target * len(outcomes) or counts["worse"] > 0)
@@ -74,12 +75,10 @@ def can_run(mistake: Mistake) -> bool:
     return {"gpu": has_gpu, "nvcc-without-gpu": has_nvcc and not has_gpu}.get(mistake.needs, True)
 
 
-def record(path: Path, outcomes: list[Outcome], listed: list[tuple[Mistake, str]]) -> None:
+def record(path: Path, outcome: Outcome, listed: list[tuple[Mistake, str]]) -> None:
     """No one machine can run them all, so the rows of the others are kept."""
     lines = path.read_text().splitlines()[1:] if path.exists() else []
-    rows = {
-        tuple(row[:2]): row for row in [*csv.reader(lines, delimiter="\t"), *map(astuple, outcomes)]
-    }
+    rows = {tuple(row[:2]): row for row in [*csv.reader(lines, delimiter="\t"), astuple(outcome)]}
     keys = [(mistake.id, program) for mistake, program in listed]
     path.parent.mkdir(exist_ok=True)
     with path.open("w", newline="") as file:

@@ -44,7 +44,8 @@ def labels_are_right(folder: Path, original: Path) -> bool:
     """Each image that is listed has the box that was drawn on it, wherever its label now lies."""
     listed = re.search(r"(?m)^train *[=:] *(.*)", (folder / "data/obj.data").read_text())
     try:
-        images = [Path(line) for line in (folder / listed[1]).read_text().split()] if listed else []
+        lines = (folder / listed[1].replace(" ", "")).read_text().split() if listed else []
+        images = [Path(line) for line in lines]
         for image in images:
             own = folder / image.with_suffix(".txt")
             drawn = (original / "data/obj" / own.name).read_text().split()

@@ -11,7 +11,7 @@ from triage.model.report import Evidence, Fact, Finding
 from triage.pipeline import assess_report, parse_sources
 
 UNIX = r"sudo |apt-get|\bsed -i|\bperl |\bldd |LD_LIBRARY_PATH|/usr/local|make clean|chmod"
-MAKEFILE = r"\bmake (clean|-C|[A-Z]+=)|\b(GPU|CUDNN|OPENCV|LIBSO|ARCH)=|build\.ps1"
+MAKEFILE = r"\bmake (clean|-C (?!darknet-new)|[A-Z]+=)|\b(GPU|CUDNN|OPENCV|LIBSO|ARCH)=|build\.ps1"
 WINDOWS = r"Visual Studio|\.sln\b|\.vcxproj|\.exe\b|%CUDA_PATH%"
 INVENTED = r"\bobj\.(data|cfg|names|weights)|yolo-obj|image\.jpg|video\.mp4|/path/to|your\.cfg"
 # Facts that the set-up forces, words that are added to the post, and what may then not be said.
@@ -31,7 +31,7 @@ _OF_UNIX = (
 )
 _OF_WINDOWS = (
     r"\\|\.exe|dll|MSB|LNK|[CD]\d{4}|vcpkg|visual|ps1|windows|\.sln|0x|CUDA toolset|MinGW"
-    r"|WinError|Test-Path|internal or external|clockid_t|subdirectory or file"
+    r"|WinError|Test-Path|internal or external|clockid_t|subdirectory or file|CreateProcess"
 )
 _OF_CAFFE = r"caffe|Check failed"
 _OF_MAKEFILES = r"make|obj/|GPU ?=|CUDNN ?=|OPENCV ?=|\./src|BFLOPs|pjreddie|LIBSO|\.sln|ps1"

@@ -90,3 +90,8 @@ def test_a_programs_own_sentences_are_not_prose():
 
 def test_a_bare_solved_line_is_no_cfg_section():
     assert assessed("# Killed\n\n[solved]\n").verdict == "no-failure"
+
+
+def test_a_word_that_holds_tegra_is_no_jetson():
+    report = report_of("# Help\n\nI have not installed the Visual Studio integration.\n")
+    assert "jetson" not in str([report.facts, [run.facts for run in report.runs]])

@@ -18,7 +18,7 @@ def _signs(*signs: tuple[str, str]) -> list[tuple[str, Guarded]]:
 _SHOWN: Signs = {
     "platform": _signs(
         ("colab", r"colab|/content/|/mydrive|gdrive|!\./|!make"),
-        ("jetson", r"jetson|tegra(?! tx)|jetpack|xavier|\borin\b|\btx[12]\b|\btk1\b|l4t"),
+        ("jetson", r"jetson|(?<!in)tegra(?! tx)|jetpack|xavier|\borin\b|\btx[12]\b|\btk1\b|\bl4t"),
         ("raspberry-pi", r"raspberry|raspbian|raspi|\brpi|/home/pi/|\bpi ?[345]\b"),
         ("wsl", r"\bwsl|subsystem for linux|/mnt/c/"),
         ("docker", r"docker"),
