@@ -12,6 +12,8 @@ SLOW = (
     "web/",
     "store/",
     "doctor/test_command",
+    "doctor/test_fix_faults",
+    "running/test_run",
     "intake/test_attachments",
     "intake/test_screenshots",
 )

@@ -75,6 +75,12 @@ def edit(path, old, new):
     write(path, text.replace(old, new))
 
 
+def tree():
+    """Every file's bytes, and every folder, but for what `triage fix` keeps for itself."""
+    paths = (path for path in Path().rglob("*") if ".triage-undo" not in path.parts)
+    return {path.as_posix(): path.read_bytes() if path.is_file() else None for path in paths}
+
+
 def weights(floats=FIRST_LAYER + HEAD, seen=0, value=0.5):
     return struct.pack("<iiiQ", 0, 2, 5, seen) + struct.pack("<f", value) * floats
 

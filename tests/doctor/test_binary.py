@@ -148,6 +148,17 @@ def test_cuda_version_from_the_runtimes_name(library, cuda):
     assert read_program(elf("darknet", needed=[library])).cuda == cuda
 
 
+def test_opencvs_two_digit_patch_number(windows):
+    pe("darknet.exe", ALEXEYAB, ["opencv_world3416.dll"])
+    assert doctor().environment["opencv"] == "3.4.16"
+
+
+def test_the_newest_build_is_read(h200):
+    os.utime(elf("build/src-cli/darknet", fatbin("older-cubin")), (0, 0))
+    elf("build_gpu/src-cli/darknet", fatbin("right"))
+    assert causes(doctor()) == []
+
+
 def test_a_program_for_another_processor():
     elf("darknet", ALEXEYAB, ["libc.so.6"], processor=AARCH64)
     assert "aarch64" in only(doctor(), "binary-not-runnable").summary

@@ -51,7 +51,6 @@ def test_files_are_told_apart_in_any_order_and_by_content(capsys):
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
-        (["gone.cfg"], "gone.cfg: No such file"),
         (["--darknet", "gone"], "gone: No such file"),
         (["--darknet", os.devnull], "not a file"),
         (["obj"], "obj: not a file"),
@@ -97,3 +96,60 @@ def test_one_namesake_here_does_not_hide_the_projects_own_folder(monkeypatch, ca
     assert main(["doctor", *files, "--format", "json"]) == 0
     notes = json.loads(capsys.readouterr().out)["notes"]
     assert [note["rule"] for note in notes] == ["doctor-paths-start-elsewhere"]
+
+
+def rules_of(capsys, *arguments):
+    main(["doctor", "--format", "json", *arguments])
+    return [each["rule"] for each in json.loads(capsys.readouterr().out)["diagnoses"]]
+
+
+def test_it_goes_on_past_a_missing_file(capsys):
+    Path("obj/0.txt").unlink()
+    found = rules_of(capsys, "obj.data", "gone.cfg")
+    assert sorted(found) == ["doctor-given-file-missing", "doctor-label-files"]
+
+
+@pytest.mark.parametrize("as_one_word", [False, True])
+def test_a_whole_command_names_the_files_and_their_use(capsys, as_one_word):
+    elf("darknet", ALEXEYAB).chmod(0o700)
+    Path("obj/0.txt").unlink()
+    write("a.weights", weights())
+    for action, expected in (("train", ["doctor-label-files"]), ("test", [])):
+        command = f"./darknet detector {action} obj.data obj.cfg a.weights -dont_show -gpus 0,1"
+        assert rules_of(capsys, *([command] if as_one_word else command.split())) == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "verdict"),
+    [
+        ([], "No files were checked"),
+        (["obj.cfg"], "Not checked: the .data file, the images and labels."),
+        (["obj.data"], "Not checked: the cfg."),
+    ],
+)
+def test_what_was_not_opened_is_not_called_sound(capsys, files, verdict):
+    assert main(["doctor", *files]) == 0
+    text = capsys.readouterr().out
+    assert verdict in text
+    assert "No problem found" not in text
+
+
+@pytest.mark.parametrize(
+    ("files", "layout"),
+    [
+        ({"obj/0.txt": None, "obj/0.xml": "<annotation/>"}, "VOC"),
+        ({"obj/0.txt": None, "obj/_annotations.coco.json": '{"images": []}'}, "COCO"),
+        ({"obj.data": "train: images/train\nnames:\n  0: cat\n"}, "Ultralytics"),
+    ],
+)
+def test_another_tools_layout_is_named(capsys, files, layout):
+    for path, content in files.items():
+        write(path, content) if content else Path(path).unlink()
+    assert main(["doctor", *SET_UP]) == 1
+    assert layout in capsys.readouterr().out
+
+
+def test_a_fault_that_fix_can_mend_ends_with_its_command(capsys):
+    write("obj.cfg", CFG.replace("filters=24", "filters=255"))
+    main(["doctor", *SET_UP])
+    assert capsys.readouterr().out.endswith("  triage fix obj.data obj.cfg\n")

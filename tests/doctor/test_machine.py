@@ -133,3 +133,10 @@ def test_training_is_weighed_against_the_memory_that_is_free(project, monkeypatc
     bench.install_gpus(monkeypatch, {"free": 20 * 1024**2})
     assert causes(doctor(*bench.SET_UP)) == ["gpu-out-of-memory"]
     assert causes(doctor(*bench.SET_UP, detect=True)) == []
+
+
+def test_a_process_that_holds_the_gpu_is_named_first(project, monkeypatch):
+    bench.install_gpus(monkeypatch, {"free": 20 * 1024**2, "processes": [(4242, 80 * 1024**3)]})
+    first = doctor(*bench.SET_UP).diagnoses[0].fix[0].text
+    assert "4242" in first
+    assert "only 20 of" in first

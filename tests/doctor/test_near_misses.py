@@ -67,6 +67,32 @@ file_holds(
     *(bench.CFG.replace("64\nsubdivisions=16", f"{n}\nsubdivisions=1") for n in (2, 1)),
 )
 file_holds("cfg-is-web-page", "obj.cfg", "# <html> was here\n" + bench.CFG, "<html>\n" + bench.CFG)
+file_holds("doctor-data-has-colons", "obj.data", "# to do: more\n" + DATA, with_data(" = ", ": "))
+file_holds("doctor-data-of-ultralytics", "obj.data", with_data("s = o", "s: o"), "names: [a, b]\n")
+file_holds("doctor-data-key-missing", "obj.data", with_data("valid", "#"), with_data("names", "#"))
+file_holds(
+    "doctor-data-value-misread",
+    "obj.data",
+    *(with_data("train.txt", value) for value in ("train.txt  ", "train.txt # mine")),
+)
+file_holds(
+    "doctor-list-is-no-list", "obj.data", *(with_data("train.txt", p) for p in ("valid.txt", "obj"))
+)
+file_holds(
+    "cfg-classes-outvoted",
+    "obj.cfg",
+    *(bench.CFG.replace("classes=3", f"classes={n}") for n in ("03", "80")),
+)
+file_holds(
+    "every-filters-same-in-cfg",
+    "obj.cfg",
+    *(
+        bench.CFG.replace(
+            "[conv", f"[convolutional]\nfilters={n}\nsize=1\n\n" * 6 + "[conv", 1
+        ).replace("filters=4\n", "filters=24\n")
+        for n in (32, 24)
+    ),
+)
 weights_are(
     "doctor-weights-are-text", weights(value=2.8e20), b"version https://git-lfs" + bytes(99)
 )
@@ -88,6 +114,17 @@ def the_folder_that_doctor_runs_in(faulty, _):
     if faulty:
         os.chdir("backup")
     return ("../obj/obj.data" if faulty else "obj/obj.data",)
+
+
+@tries("doctor-given-file-missing")
+def a_file_on_the_command_line(faulty, _):
+    return "obj.data", "Obj2.cfg" if faulty else "obj.cfg"
+
+
+@tries("doctor-mosaic-without-opencv")
+def mosaic_in_the_cfg(faulty, _):
+    elf("darknet", ALEXEYAB)
+    bench.edit("obj.cfg", "[net]", f"[net]\nmosaic={int(faulty)}")
 
 
 @tries("memory-short-for-cfg")
@@ -151,6 +188,6 @@ def test_the_rule_fires_only_on_the_fault(project, monkeypatch, rule_id, faulty)
 
 
 def test_every_rule_without_a_reject_is_tried():
-    # This one needs a real linker: see test_a_library_older_than_the_one_linked_against.
-    tried = {*NEAR_MISSES, "doctor-library-too-old"}
+    # See test_a_library_older_than_the_one_linked_against, and tests/running/test_tee.py.
+    tried = {*NEAR_MISSES, "doctor-library-too-old", "output-breaks-off"}
     assert {rule.id for rule in shipped_rules() if not rule.examples.rejects} == tried

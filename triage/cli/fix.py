@@ -111,7 +111,7 @@ def _undo(yes: bool) -> int:
         if journal.last() != last:
             raise TriageError("another `triage fix` has run in this folder meanwhile")
         undone = applying.undo(last, journal)
-    lines = [f"Restored {counted(undone.restored, 'file')}."]
+    lines = [f"Restored {counted(len(undone.restored), 'file')}."]
     for path, copy in list(undone.left_alone.items())[:FILES_NAMED]:
         kept = f" Its original is in {copy}." if copy else ""
         lines.append(f"{_shown(path)} has changed since the fix, so it is left alone.{kept}")

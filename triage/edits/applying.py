@@ -3,19 +3,18 @@
 import os
 import tempfile
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from triage.edits.draft import Change, Draft, read_if_there
 from triage.edits.journal import FOLDER, Fix, Journal, Original, digest
-from triage.edits.safe_writes import clear_unfinished, replace_file
+from triage.edits.safe_writes import clear_unfinished, replace_file, write_each
 from triage.errors import TriageError
-
-FLUSHED_ONE_BY_ONE = 100  # More files than this are flushed together, at the end.
 
 
 @dataclass(slots=True)
 class Undone:
-    restored: int = 0
+    restored: list[str] = field(default_factory=list)
     # Files that were changed again after the fix, each with a copy of its original if it had one.
     left_alone: dict[str, str | None] = field(default_factory=dict)
 
@@ -25,22 +24,27 @@ def apply(draft: Draft, journal: Journal) -> int:
     files written so far are restored, and TriageError is raised."""
     changes = draft.changes()
     fix = journal.begin(changes, draft.new_folders())
-    written = 0
+    touched: list[Original] = []
+
+    def write(pair: tuple[Change, Original], flush: bool) -> None:
+        change, original = pair
+        if read_if_there(change.path) != change.before:
+            raise TriageError(f"{change.path} has changed since it was read")
+        touched.append(original)
+        replace_file(change.path, change.after, flush)
+
     try:
         for folder in fix.folders:
             os.mkdir(folder)
-        for change in changes:
-            _write(change, flush=len(changes) <= FLUSHED_ONE_BY_ONE)
-            written += 1
-        _flush_together(len(changes))
+        write_each(write, list(zip(changes, fix.files, strict=True)))
     except (OSError, TriageError) as error:
-        _restore(Fix(fix.id, False, fix.files[:written], fix.folders), journal)
+        _restore(replace(fix, files=touched), journal)
         raise TriageError(f"{_reason(error)}. Nothing was changed") from None
     except KeyboardInterrupt:
-        _restore(Fix(fix.id, False, fix.files[: written + 1], fix.folders), journal)
+        _restore(replace(fix, files=touched), journal)
         raise
     journal.mark(fix, finished=True)
-    return written
+    return len(changes)
 
 
 def undo(fix: Fix, journal: Journal) -> Undone:
@@ -48,35 +52,25 @@ def undo(fix: Fix, journal: Journal) -> Undone:
     return _restore(fix, journal)
 
 
-def _write(change: Change, flush: bool) -> None:
-    if read_if_there(change.path) != change.before:
-        raise TriageError(f"{change.path} has changed since it was read")
-    try:
-        replace_file(change.path, change.after, flush)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, change.path) from None
-
-
 def _restore(fix: Fix, journal: Journal) -> Undone:
     undone = Undone()
     try:
-        for path in {os.path.dirname(file.path): file.path for file in fix.files}.values():
-            clear_unfinished(path)
+        for folder in {os.path.dirname(file.path) for file in fix.files}:
+            clear_unfinished(folder)
         # New files go first: on a full disk, that makes room.
-        for file in sorted(fix.files, key=lambda file: file.before is not None):
-            _restore_file(file, undone, flush=len(fix.files) <= FLUSHED_ONE_BY_ONE)
+        files = sorted(fix.files, key=lambda file: file.before is not None)
+        write_each(partial(_restore_file, undone), files)
     except OSError as error:
         advice = "The originals are safe. Mend that, then run `triage fix --undo`"
         raise TriageError(f"{_reason(error)}. {advice}") from None
     for folder in reversed(fix.folders):
         with suppress(OSError):  # It has been put to use since.
             os.rmdir(folder)
-    _flush_together(len(fix.files))
     journal.forget(fix)
     return undone
 
 
-def _restore_file(file: Original, undone: Undone, flush: bool) -> None:
+def _restore_file(undone: Undone, file: Original, flush: bool) -> None:
     is_plain = not os.path.islink(file.path) and not os.path.isdir(file.path)
     now = read_if_there(file.path) if is_plain else None
     if now == file.before:
@@ -88,7 +82,7 @@ def _restore_file(file: Original, undone: Undone, flush: bool) -> None:
         os.unlink(file.path)
     else:
         replace_file(file.path, file.before, flush)
-    undone.restored += 1
+    undone.restored.append(file.path)
 
 
 def _copy_of(file: Original) -> str:
@@ -98,11 +92,6 @@ def _copy_of(file: Original) -> str:
     ) as copy:
         copy.write(file.before or b"")
     return os.path.relpath(copy.name)
-
-
-def _flush_together(files: int) -> None:
-    if files > FLUSHED_ONE_BY_ONE and hasattr(os, "sync"):
-        os.sync()
 
 
 def _reason(error: OSError | TriageError) -> str:

@@ -15,7 +15,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SAMPLE_BYTES = 8192
-_NOT_IN_TEXT = bytes([*range(1, 7), *range(16, 27), *range(28, 32)])
+NOT_IN_TEXT = bytes([*range(1, 7), *range(16, 27), *range(28, 32)])
 _KEPT_WITH_THE_REST = 4096  # So that the end of a cut line, where an error is, stays whole.
 
 _CODE_PAGES = ["gb18030", "cp949", "cp932", "cp950", "cp1251", "cp866", "cp1252", "cp1250", "cp850"]
@@ -54,7 +54,7 @@ def _wide_encoding(sample: bytes) -> str | None:
 
 def _is_binary(sample: bytes) -> bool:
     # Up to half may be NUL: PowerShell's >> appends UTF-16 to a file of any encoding.
-    controls = len(sample) - len(sample.translate(None, _NOT_IN_TEXT))
+    controls = len(sample) - len(sample.translate(None, NOT_IN_TEXT))
     mostly_nul = sample.count(0) > len(sample) * 0.55
     return controls > len(sample) / 50 or mostly_nul or sample.startswith(b"%PDF-")
 

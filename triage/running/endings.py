@@ -23,8 +23,8 @@ _WINDOWS_CONTROL_C = 0xC000013A
 _ASKED_TO_STOP = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 _BUILD_LINE = re.compile(rb"(?m)^(gcc|g\+\+|nvcc|make|\[ *\d+%\]|-- )")
 _LAST_WORDS = re.compile(
-    rb"(?i)_final\.weights|predicted in|mean average precision|mAP@|detection time|stream closed"
-    rb"|anchors ?=|enter image path|max batch limit|train from the beginning|\^C"
+    rb"(?i)saving weights.*_final\.weights|predicted in|mean average precision|mAP@|detection time"
+    rb"|stream closed|anchors ?=|enter image path|max batch limit|train from the beginning|\^C"
 )
 
 

@@ -2,6 +2,8 @@
 
 import threading
 
+from triage.intake.decoding import NOT_IN_TEXT
+
 HEAD = TAIL = 1024**2  # Bytes.
 _LONGEST_LINE = 65536
 
@@ -15,6 +17,8 @@ class KeptOutput:
 
     def add(self, stream: int, data: bytes) -> None:
         """Whole lines only, so that two streams do not break into each other's."""
+        # Darknet prints whatever a damaged list holds, and the rest must still be read as a log.
+        data = data.translate(None, NOT_IN_TEXT + b"\0")
         with self._lock:
             self.size += len(data)
             data = self._open_lines.pop(stream, b"") + data

@@ -16,6 +16,8 @@ from triage.edits.text_lines import as_bytes, as_text
 _LINE = re.compile(r"[^\r\n]+")
 _ID = re.compile(rb"(?m)^([ \t]*)([0-9]{1,9})(?=\s)")
 _SOUND = re.compile(rb"(?:[0-9]{1,9}(?: 0\.[0-9]+){4}(?:\r?\n|\Z))*")
+_WITH_DECIMAL_COMMAS = re.compile(r"(\s*\S+)((?:\s+[0-9]+(?:,[0-9]+)?){4}\s*)")
+_ID_WITH_POINT = re.compile(r"(\s*[0-9]+)[.,]0*(?=(\s+\S+){4}\s*$)")
 _LABELIMG_CLASSES = 15  # It comes with these, so that a user's first class gets this id.
 
 
@@ -79,14 +81,14 @@ def _encodings(set_up: SetUp) -> Iterator[Edit]:
 
 def _commas(set_up: SetUp) -> Iterator[Edit]:
     def plain(line: str) -> str:
-        if re.fullmatch(r"\s*\S+(\s+[0-9]+(,[0-9]+)?){4}\s*", line):
-            line = re.sub(r"(?<=[0-9]),(?=[0-9])", ".", line)
+        if box := _WITH_DECIMAL_COMMAS.fullmatch(line):
+            line = box[1] + box[2].replace(",", ".")
         elif re.fullmatch(
             r"\s*[^,;\s]+(\s*,\s*[0-9.]+|\s*;\s*[0-9.,]+|\s+[0-9.]+){4}[,;]?\s*", line
         ):
             between = r"\s*;\s*" if ";" in line else r"\s*,\s*"
             line = re.sub(between, " ", line).replace(",", ".").rstrip()
-        return re.sub(r"^(\s*[0-9]+)\.0*(?=(\s+\S+){4}\s*$)", r"\1", line)
+        return id_[1] + line[id_.end() :] if (id_ := _ID_WITH_POINT.match(line)) else line
 
     yield from _by_lines(set_up, "Write a whole class id and four numbers with points", plain)
 
@@ -116,8 +118,9 @@ def ids_by_name(set_up: SetUp) -> dict[str, int]:
 
 def _outlines(set_up: SetUp) -> Iterator[Edit]:
     def boxed(line: str) -> str:
-        if not labels.OUTLINE.fullmatch(line.strip()) or len(words := line.split()) % 2 == 0:
+        if not labels.is_outline(line):
             return line
+        words = line.split()
         xs, ys = ([float(word) for word in words[start::2]] for start in (1, 2))
         return boxes.label_line(words[0], (min(xs), min(ys), max(xs), max(ys)), (1, 1))
 

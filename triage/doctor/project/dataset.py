@@ -154,7 +154,7 @@ class Dataset:
         others = {
             "elsewhere": next(filter(self._exists, labels.other_places(entry.text)), None),
             "voc": next(filter(self._exists, labels.voc_places(entry.text)), None),
-            "coco": _coco_file(os.path.dirname(self._at(entry.text))),  # noqa: PTH120
+            "coco": _coco_file(os.path.dirname(os.path.abspath(self._at(entry.text)))),  # noqa: PTH100, PTH120
         }
         kind = next((kind for kind, other in others.items() if other), "missing")
         remark = f"no {path}" + (f", only {others[kind]}" if kind in others else "")

@@ -8,7 +8,7 @@ _ONE = 1 + 2**-24  # The most that is still 1 as a C float.
 _NUMBER = r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _BOX = re.compile(r"\s*([+-]?[0-9]{1,9})" + rf"\s+({_NUMBER})" * 4 + r"(?!\S)", re.ASCII)
 _USUAL_BOX = re.compile(r"([0-9]{1,9})(?: 0\.0*[1-9][0-9]*){4}")  # Needs no arithmetic.
-OUTLINE = re.compile(r"[0-9]{1,9}(?:\s+(?:0?\.[0-9]+|[01](?:\.0*)?)){6,}", re.ASCII)
+_OUTLINE = re.compile(r"[0-9]{1,9}(?:\s+(?:0?\.[0-9]+|[01](?:\.0*)?)){6,}", re.ASCII)
 NAMED_BOX = re.compile(rf"([^\d\s+-].{{0,200}}?)((?:\s+{_NUMBER}){{4}})")
 UNREADABLE = ("malformed", "named", "commas", "outline")  # Darknet reads no further in that file.
 _MAX_LINE = 2000
@@ -70,12 +70,19 @@ def read_boxes(text: str, classes: int | None) -> Iterator[tuple[int, str, str |
             if box is None:
                 yield number, line, _line_fault(line)
                 break
-            if at == 0 and OUTLINE.fullmatch(line):
+            if at == 0 and is_outline(line):
                 yield number, line, "outline"
                 break
             at = box.end()
             if at == len(line) or _BOX.match(line, at, at + _MAX_LINE):
                 yield number, line, _box_fault(box, classes)
+
+
+def is_outline(line: str) -> bool:
+    """A class and three or more points, which cannot be read as several boxes."""
+    words = line.split()
+    is_boxes = len(words) % 5 == 0 and all(word.isdigit() for word in words[::5])
+    return len(words) % 2 == 1 and not is_boxes and _OUTLINE.fullmatch(line.strip()) is not None
 
 
 def _line_fault(line: str) -> str:
