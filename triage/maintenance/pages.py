@@ -1,5 +1,6 @@
 """Generates docs/causes.md and docs/signals.md. `make docs` runs it."""
 
+import csv
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
@@ -21,6 +22,16 @@ checklist item is then asked for. `match.NAME` is a field of a [statement](#stat
 a [finding](#findings), or a pattern's named capture. A check of a cfg gives `where` (the line, in
 words) and `sure` (unknown for a pasted cfg whose log fails in some other way).
 """
+_CAUSES_OPENING = """# Causes
+
+{causes} causes, {problems} problems and {rules} rules. A problem's rules follow it in brackets,
+where it has several. `triage kb show ID` prints them.
+
+A fix that was **run** ended the failure in a [replay](measurements.md#replays) on real darknet.
+One that was only **read** rests on the program's source, NVIDIA's documents or a thread where it
+worked.
+"""
+_REPLAYS = Path(__file__).parents[2] / "benchmarks/replay/results/reply.tsv"
 _TYPE_NAMES = {"str": "text", "bool": "yes or no", "int": "number", "float": "number"}
 
 
@@ -33,18 +44,25 @@ def _causes() -> str:
     by_cause: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for rule in shipped_rules():
         by_cause[rule.cause][rule.problem].append(rule.id)
-    counts = f"{len(causes())} causes, {len(paths)} problems and {len(shipped_rules())} rules."
-    lines = ["# Causes", "", f"{counts} A problem's rules follow it in brackets, where it has"]
-    lines += ["several. `triage kb show ID` prints them. " + _NOTICE.format("files in `kb/`")]
+    counts = {"causes": len(causes()), "problems": len(paths), "rules": len(shipped_rules())}
+    lines = [_CAUSES_OPENING.format(**counts) + _NOTICE.format("files in `kb/`")]
+    replayed = _replayed_rules()
     for area, members in groupby(causes().values(), key=lambda cause: cause.area):
-        lines += _table(f"## {area}", "Cause", "Meaning", "Problems")
+        lines += _table(f"## {area}", "Cause", "Meaning", "Fix was run", "Fix was only read")
         for cause in members:
-            links = (
-                f"[{name}](../kb/problems/{paths[name]})" + f" ({', '.join(ids)})" * (ids != [name])
-                for name, ids in by_cause[cause.id].items()
-            )
-            lines.append(f"| `{cause.id}` | {cause.title} | {', '.join(links)} |")
+            links: dict[bool, list[str]] = {True: [], False: []}
+            for name, ids in by_cause[cause.id].items():
+                rules = f" ({', '.join(ids)})" * (ids != [name])
+                link = f"[{name}](../kb/problems/{paths[name]}){rules}"
+                links[not replayed.isdisjoint(ids)].append(link)
+            run, read = (", ".join(each) for each in links.values())
+            lines.append(f"| `{cause.id}` | {cause.title} | {run} | {read} |")
     return "\n".join(lines) + "\n"
+
+
+def _replayed_rules() -> set[str]:
+    rows = csv.DictReader(_REPLAYS.read_text(encoding="utf-8").splitlines(), delimiter="\t")
+    return {row["rule"] for row in rows if row["outcome"] == "fixed"}
 
 
 def _signals() -> str:
