@@ -6,6 +6,7 @@ import pty
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -41,7 +42,9 @@ def run(*arguments, **options):
 
 def start(*arguments):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    return subprocess.Popen([*TRIAGE, *arguments], start_new_session=True, **pipes)
+    listens = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job does not.
+    command = [*TRIAGE, *arguments]
+    return subprocess.Popen(command, start_new_session=True, preexec_fn=listens, **pipes)
 
 
 def answer_to(*command):
@@ -113,7 +116,10 @@ def test_a_program_that_cannot_start(mode, status):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_notebooks_stop_button_reaches_the_program(stop):
-    darknet("signal.signal(signal.SIGINT, signal.SIG_DFL); print('up', flush=True); time.sleep(99)")
+    darknet(
+        "signal.signal(signal.SIGINT, signal.SIG_DFL); time.sleep(0.5)\n"
+        "print('up', flush=True); time.sleep(99)"
+    )
     with start("./darknet") as process:
         process.stdout.readline()
         process.send_signal(stop)
