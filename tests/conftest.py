@@ -18,6 +18,9 @@ SLOW = (
     "intake/test_screenshots",
 )
 
+# Tests need no network. Those in meaning/test_with_the_model.py switch the model on.
+os.environ["TRIAGE_SENTENCE_MODEL"] = "off"
+
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 

@@ -15,8 +15,11 @@ from platformdirs import user_cache_path
 T = TypeVar("T")
 
 
-def cached(name: str, depends_on: str, build: Callable[[], T]) -> T:
-    """`build()`, or its result from an earlier process. A broken cache only costs time."""
+def cached(name: str, depends_on: str, build: Callable[[], T], keep: int = 20) -> T:
+    """`build()`, or its result from an earlier process. A broken cache only costs time.
+
+    Of the results with this name, the newest `keep` stay.
+    """
     key = f"{depends_on}{lark.__version__}{sys.version}".encode()
     try:
         path = user_cache_path("darknet-triage") / f"{name}-{hashlib.sha256(key).hexdigest()[:16]}"
@@ -28,6 +31,9 @@ def cached(name: str, depends_on: str, build: Callable[[], T]) -> T:
     value = build()
     with contextlib.suppress(OSError):
         _write_whole(path, pickle.dumps(value))
+        namesakes = path.parent.glob(f"{name}-{'?' * 16}")
+        for old in sorted(namesakes, key=lambda each: -each.stat().st_mtime)[keep:]:
+            old.unlink()
     return value
 
 

@@ -1,17 +1,23 @@
-"""The one way through: sources, passages, a report, an assessment. No network and no database."""
+"""The one way through: sources, passages, a report, an assessment.
+
+It uses no database, and no network but for the one download of the sentence model.
+"""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 
 from triage.darknet.knowledge import DARKNET
 from triage.engine.assess import assess
 from triage.engine.attempt import Attempt
 from triage.engine.case import Case
+from triage.engine.offering import Reader
 from triage.engine.rules.rule_set import RuleSet
 from triage.engine.rules.schema import Rule
-from triage.engine.wording import word
+from triage.engine.wording import word, word_answer
 from triage.intake.passages import read_passages
 from triage.intake.source import Source
-from triage.model.assessment import Assessment, Diagnosis
+from triage.model.assessment import Answer, Assessment, Diagnosis
+from triage.model.meaning import Meaning
 from triage.model.passage import Passage, Unread
 from triage.model.report import Report, Run
 from triage.parsing.report_reader import read_report, restore_statements
@@ -32,8 +38,16 @@ def parse_stored(report: Report) -> Report:
     return report
 
 
-def assess_report(report: Report, rules: RuleSet, explain: bool = False) -> Assessment:
-    return assess(report, rules, DARKNET, explain)
+def read_by_examples(report: Report, rules: RuleSet) -> Meaning:
+    from triage.meaning.local_reader import read_meaning  # A log must not wait for NumPy.
+
+    return read_meaning(report, rules)
+
+
+def assess_report(
+    report: Report, rules: RuleSet, explain: bool = False, reader: Reader | None = read_by_examples
+) -> Assessment:
+    return assess(report, rules, DARKNET, explain, reader)
 
 
 def assess_sources(sources: Iterable[Source], rules: RuleSet, explain: bool = False) -> Assessment:
@@ -42,5 +56,15 @@ def assess_sources(sources: Iterable[Source], rules: RuleSet, explain: bool = Fa
 
 def advise(report: Report, rule: Rule) -> Diagnosis:
     """The rule's advice for this reporter, whether or not the rule matches."""
-    run = next((run for run in report.runs if run.errors), None) or next(iter(report.runs), Run())
-    return word(Attempt(rule, Case(report, run)), DARKNET)
+    return word(Attempt(rule, _main_case(report)), DARKNET)
+
+
+def answer(report: Report, rule: Rule) -> Answer:
+    """The same for an answer."""
+    return word_answer(Attempt(rule, _main_case(report)), DARKNET)
+
+
+def _main_case(report: Report) -> Case:
+    failed = (run for run in report.runs if run.errors)
+    commanded = (run for run in report.runs if run.command)
+    return Case(report, next(chain(failed, commanded, report.runs), Run()))

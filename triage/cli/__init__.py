@@ -15,6 +15,7 @@ from triage.errors import TriageError
 
 COMMANDS = {
     "parse": "diagnose a log, an issue, a cfg or a screenshot",
+    "ask": "get the nearest written answer to a question",
     "run": "run darknet or its build, and say why it failed",
     "fix": "mend a training set-up's cfg, .data file, lists and labels",
     "doctor": "check this machine, a darknet binary and a training set-up",

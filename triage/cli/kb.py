@@ -15,7 +15,7 @@ from triage.store import rules as store
 from triage.store.database import open_database
 
 Action = Callable[[argparse.Namespace], int]
-_USUAL = ("diagnosis", "stable", "shipped", "enabled")
+_USUAL = ("diagnosis", "answer", "stable", "shipped", "enabled")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         added.set_defaults(perform=perform)
         return added
 
-    action("list", _list, "list the rules").add_argument("area", nargs="?", help="such as gpu")
+    action("list", _list, "list the rules").add_argument(
+        "area", nargs="?", help="such as gpu, or answers"
+    )
     action("show", _show, "print a rule, or all those of a cause or a problem").add_argument("id")
     action("search", _search, "find rules by their text").add_argument("words", nargs="+")
     check = action("check", _check, "validate rule files, or every rule in use")
@@ -55,7 +57,7 @@ def _stored() -> list[store.StoredRule]:
 
 
 def _area(stored: store.StoredRule) -> str:
-    return describe(stored.rule.cause).area
+    return "answers" if stored.rule.is_answer else describe(stored.rule.cause).area
 
 
 def _list(options: argparse.Namespace) -> int:

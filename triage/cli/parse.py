@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import os
+import re
 import signal
 import sys
 from functools import partial
@@ -32,6 +34,9 @@ def run(options: argparse.Namespace) -> int:
     files = options.files or ["-"]
     if "" in files:
         raise InputError("a file's name is empty")
+    if not options.each and _is_a_sentence(files):
+        words = " ".join(files)[:200].replace('"', "'")
+        raise InputError(f'there is no file of that name. To ask in words: triage ask "{words}"')
     if "-" in files and sys.stdin.isatty():
         print("Paste the log, then press Ctrl+D (Windows: Ctrl+Z, Enter).", file=sys.stderr)
     elif options.tee and "-" in files:
@@ -59,6 +64,13 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
+def _is_a_sentence(files: list[str]) -> bool:
+    text = " ".join(files)
+    has_words = len(text.split()) > 2 or re.search(r"[?\uff1f]$|[\u4e00-\u9fff]{6}", text)
+    names_a_file = any(re.search(r"(^|[/\\])[^:]*\.\w{1,4}$|^-$", file) for file in files)
+    return bool(has_words) and not names_a_file and not any(map(os.path.lexists, files))
+
+
 def _answer(files: list[str], rules: RuleSet, options: argparse.Namespace) -> None:
     last_output = bytearray()
     watch = partial(echoed, last_output=last_output) if options.tee else with_progress
@@ -71,5 +83,5 @@ def _answer(files: list[str], rules: RuleSet, options: argparse.Namespace) -> No
     interrupted = signal.getsignal(signal.SIGINT) is signal.SIG_DFL
     if options.tee and files == ["-"] and assessment.verdict == "no-failure" and not interrupted:
         note_if_broken_off(report, bytes(last_output))
-        assessment = assess_report(report, rules, options.explain)
+        assessment = assess_report(report, rules, options.explain, reader=None)
     print_assessment(assessment, options.format, options.layers, compact=options.each)

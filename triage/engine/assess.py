@@ -1,15 +1,19 @@
 """From a report and a set of rules to a verdict."""
 
+from dataclasses import dataclass, replace
+
 from triage.engine.attempt import Attempt, without_rule
 from triage.engine.case import Case
 from triage.engine.checklist import asked_by, build_checklist
 from triage.engine.domain import Domain
 from triage.engine.matching import Symptoms
+from triage.engine.offering import Reader, has_words, offers_of
 from triage.engine.ranking import ANY_EARLIER_ERROR, Footing, best_informed, footing, rank
 from triage.engine.rules.rule_set import RuleSet
 from triage.engine.rules.schema import FixStep
-from triage.engine.wording import word, worded_steps
+from triage.engine.wording import word, word_answer, worded_steps
 from triage.model.assessment import Assessment, Diagnosis, Trial, Verdict
+from triage.model.meaning import Meaning
 from triage.model.report import Message, Report, Run
 
 MAX_POSSIBILITIES = 3
@@ -17,7 +21,32 @@ TERSE = 450  # Characters of prose.
 _ASK_DOCTOR = (FixStep(use="run-doctor"),)
 
 
-def assess(report: Report, rules: RuleSet, domain: Domain, explain: bool = False) -> Assessment:
+def assess(
+    report: Report, rules: RuleSet, domain: Domain, explain: bool, reader: Reader | None
+) -> Assessment:
+    """`reader` is asked only where there are words, and the console lines do not settle it."""
+    if not (reader and has_words(report)) or report.intent == "solved":
+        return _conclude(_try_rules(report, rules, domain), None, rules, domain, explain)
+    tried = _try_rules(replace(report, intent="failure"), rules, domain)
+    if any(footing(attempt) in (Footing.LOG, Footing.FINDING) for attempt in tried.stated):
+        return _conclude(tried, None, rules, domain, explain)
+    meaning = reader(report, rules)
+    if meaning.intent != "failure":
+        tried = _try_rules(replace(report, intent=meaning.intent), rules, domain)
+    return _conclude(tried, meaning, rules, domain, explain)
+
+
+@dataclass(frozen=True, slots=True)
+class _Tried:
+    main: Case
+    attempts: list[Attempt]
+    live: list[Attempt]
+    stated: list[Attempt]
+    possible: list[Attempt]
+    unexplained: list[Message]
+
+
+def _try_rules(report: Report, rules: RuleSet, domain: Domain) -> _Tried:
     runs = [Case(report, run) for run in report.runs or [Run()]]
     main = _first_to_fail(runs)
     attempts = Symptoms(runs, main, domain).attempts(rules)
@@ -25,26 +54,45 @@ def assess(report: Report, rules: RuleSet, domain: Domain, explain: bool = False
     standing = rank([attempt for attempt in live if attempt.rule.level != "note"])
     unexplained = _unexplained(report, live)
     stated = _one_per_cause(_stated(standing, unexplained))
-    possible = _one_per_cause(_possible(standing, stated))[:MAX_POSSIBILITIES]
-    noted = _noted(live, stated, possible)
-
     if stated and footing(stated[0]) is Footing.LOG:
         main = stated[0].case
-    verdict = _verdict(report, stated, possible)
-    asked = [item for attempt in stated + possible for item in asked_by(attempt)]
+    return _Tried(main, attempts, live, stated, _possible(standing, stated), unexplained)
+
+
+def _conclude(
+    tried: _Tried, meaning: Meaning | None, rules: RuleSet, domain: Domain, explain: bool
+) -> Assessment:
+    main, stated, attempts = tried.main, tried.stated, tried.attempts
+    verdict = _verdict(main.report, stated, tried.possible)
+    offers = offers_of(meaning, rules, main)
+    described = offers.causes if verdict == "needs-info" else []
+    possible = _one_per_cause(tried.possible + described)[:MAX_POSSIBILITIES]
+
+    outranked = (
+        tried.unexplained or tried.possible or (described and not offers.answer_is_likeliest)
+    )
+    answer_leads = bool(offers.answers) and not (stated or outranked)
+    # A poor result needs its answer's test, not a list of versions. A crash needs that list.
+    crashes = bool(meaning and meaning.crashes)
+    answered = answer_leads and (bool(offers.answers[0].rule.test) or not crashes)
+    is_open = verdict == "needs-info" and not answered
+    askers = offers.answers[:1] * (verdict == "needs-info") if answered else stated + possible
     doctor = worded_steps(_ASK_DOCTOR, without_rule(main), domain)
     return Assessment(
         verdict=verdict,
-        report=report,
+        report=main.report,
         environment={key: _text(main.value(name)) for key, name in domain.environment.items()},
         diagnoses=_worded(stated, domain),
         possibilities=_worded(possible, domain),
-        notes=_worded(noted, domain),
+        notes=_worded(_noted(tried.live, stated, possible), domain),
         previews=_worded([a for a in attempts if a.truth and a.rule.status == "preview"], domain),
-        checklist=build_checklist(main, asked, unexplained=verdict == "needs-info"),
-        unexplained=unexplained,
-        trials=[_trial(attempt, stated, possible) for attempt in attempts] if explain else [],
-        doctor=next(doctor, None) if verdict == "needs-info" else None,
+        checklist=build_checklist(main, [i for a in askers for i in asked_by(a)], is_open),
+        unexplained=tried.unexplained,
+        trials=[_trial(a, stated, possible) for a in attempts + described] if explain else [],
+        doctor=next(doctor, None) if is_open and not answer_leads else None,
+        answers=[word_answer(attempt, domain) for attempt in offers.answers],
+        answer_leads=answer_leads,
+        nearest=list(meaning.nearest) if meaning and explain else [],
     )
 
 

@@ -16,7 +16,7 @@ from triage.model.assessment import ChecklistItem
 
 class Item(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     label: str
-    given: str  # A condition: the report holds this item.
+    given: str = ""  # A condition: the report holds this item.
     always: str = ""  # A condition: ask for it whenever the failure is unexplained.
     last_resort: str = ""  # The same, once everything else has been given.
     probed: bool = False  # `triage doctor` reports it, so after doctor its absence is the answer.

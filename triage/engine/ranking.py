@@ -19,7 +19,7 @@ class Footing(IntEnum):
 
 
 def footing(attempt: Attempt) -> Footing:
-    if attempt.rule.on == "prose":
+    if attempt.rule.on in ("prose", "meaning"):
         return Footing.DESCRIPTION
     if attempt.case.finding:
         return Footing.FINDING

@@ -1,4 +1,4 @@
-"""Turns a rule that fired into a diagnosis worded for this reporter."""
+"""Turns a rule that fired into a diagnosis or an answer, worded for this reporter."""
 
 import re
 import shlex
@@ -11,7 +11,7 @@ from triage.engine.rules.schema import FixStep
 from triage.engine.rules.shells import for_shell
 from triage.engine.rules.shipped import describe, shared_step_names, shared_steps
 from triage.engine.rules.templates import fill
-from triage.model.assessment import Diagnosis, Step
+from triage.model.assessment import Answer, Diagnosis, Step
 
 _PLACEHOLDER = re.compile(r"\bYOUR(?:_[A-Z]+(?:\.[a-z]\w+)?|\.[a-z]+)\b")
 
@@ -30,7 +30,15 @@ def word(attempt: Attempt, domain: Domain) -> Diagnosis:
         fix=tuple(dict.fromkeys(worded_steps(rule.fix, attempt, domain))),
         evidence=evidence,
         sources=rule.sources,
+        question=_one_line(rule.question),
     )
+
+
+def word_answer(attempt: Attempt, domain: Domain) -> Answer:
+    rule = attempt.rule
+    summary = _one_line(fill(rule.summary, attempt.value) or "")
+    steps, test = (tuple(worded_steps(part, attempt, domain)) for part in (rule.fix, rule.test))
+    return Answer(rule.id, rule.title, summary, steps, test, rule.sources)
 
 
 def worded_steps(steps: tuple[FixStep, ...], attempt: Attempt, domain: Domain) -> Iterator[Step]:

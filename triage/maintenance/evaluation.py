@@ -1,4 +1,4 @@
-"""Scores a set of rules on labelled reports. Only each report's first diagnosis counts."""
+"""Scores a set of rules on labelled reports. Only the first diagnosis or answer counts."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -23,6 +23,8 @@ class Label(msgspec.Struct):
     file: Annotated[str, msgspec.Meta(pattern=r"^[^\0]+\Z")]
     cause: str | None = None  # Or `none` (nothing failed), or `unknown` (the text does not show).
     also: list[str] = []
+    topic: str | None = None  # Or `none`: no answer fits.
+    also_topics: list[str] = []
 
 
 @dataclass(slots=True)
@@ -35,12 +37,14 @@ def evaluate(folder: Path, rules: RuleSet) -> Evaluation:
     result = Evaluation()
     for label in read_labels(folder):
         assessment = assess_sources([Source.from_path(folder / label.file)], rules)
-        measures = dict(_measures(label, assessment))
+        measures = dict(_of_cause(label, assessment)) | dict(_of_topic(label, assessment))
         for measure, hit in measures.items():
             hits, total = result.counts.get(measure, (0, 0))
             result.counts[measure] = (hits + hit, total + 1)
         if any(hit == (measure in _LOWER_IS_BETTER) for measure, hit in measures.items()):
-            result.misses.append(f"{label.file}: wanted {label.cause}, got {_answer(assessment)}")
+            wanted = " and ".join(filter(None, (label.cause, label.topic)))
+            got = [_answer(assessment), *(answer.topic for answer in assessment.answers[:1])]
+            result.misses.append(f"{label.file}: wanted {wanted}, got {' and '.join(got)}")
     return result
 
 
@@ -51,9 +55,9 @@ def read_labels(folder: Path) -> list[Label]:
             labels += [msgspec.json.decode(line, type=Label)] if line.strip() else []
         except msgspec.MsgspecError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
-    if not any(label.cause for label in labels):
-        raise InputError(f"{path} gives no file a cause")
-    return [label for label in labels if label.cause]
+    if not (labels := [label for label in labels if label.cause or label.topic]):
+        raise InputError(f"{path} gives no file a cause or a topic")
+    return labels
 
 
 def _answer(assessment: Assessment) -> str:
@@ -62,12 +66,23 @@ def _answer(assessment: Assessment) -> str:
     return _ANSWER_FOR_VERDICT[assessment.verdict]
 
 
-def _measures(label: Label, assessment: Assessment) -> Iterator[tuple[str, bool]]:
+def _of_topic(label: Label, assessment: Assessment) -> Iterator[tuple[str, bool]]:
+    right = [answer.topic in (label.topic, *label.also_topics) for answer in assessment.answers]
+    if label.topic not in (None, "none"):
+        yield "answered", any(right[:1])
+        yield "answer_listed", any(right)
+    if label.topic and right:
+        yield "answer_precision", right[0]
+
+
+def _of_cause(label: Label, assessment: Assessment) -> Iterator[tuple[str, bool]]:
+    if not label.cause:
+        return
     accepted, answer = {label.cause, *label.also}, _answer(assessment)
     if label.cause in ("none", "unknown"):
         yield "false_alarms", bool(assessment.diagnoses) and answer not in accepted
     else:
-        yield "found", answer in accepted
+        yield "found", bool(assessment.diagnoses) and answer in accepted
     if assessment.diagnoses:
         yield "precision", answer in accepted
     if accepted == {"unknown"}:

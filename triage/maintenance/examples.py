@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 
+from triage.engine.offering import Reader
 from triage.engine.rules.rule_set import RuleSet
 from triage.engine.rules.schema import Example, Rule
 from triage.intake.source import Source
 from triage.model.assessment import Assessment, Diagnosis
-from triage.model.report import Evidence, Finding
-from triage.pipeline import assess_report, parse_sources
+from triage.model.meaning import Meaning
+from triage.model.report import Evidence, Finding, Report
+from triage.pipeline import assess_report, parse_sources, read_by_examples
 
 
 def example_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
     """Examples run beside all the other `rules`, as a real report would."""
+    if rule.on == "meaning":
+        return  # Its examples are what it is matched by, so they cannot fail.
     if rules.get(rule.id) != rule:
         rules = rules.changed(add=[rule])
     table = "" if rule.problem else "examples."
@@ -19,7 +23,8 @@ def example_faults(rule: Rule, rules: RuleSet) -> Iterator[str]:
         if fault := _match_fault(rule, example, _assess(example, rules)):
             yield f"{table}matches[{number}]: {fault}"
     for number, example in enumerate(map(_in_full, rule.examples.rejects)):
-        if _given_by(rule, _assess(example, rules), possible=False):
+        readers = (_as_a_failure, read_by_examples)  # Or the rule passes it over as a question.
+        if all(_given_by(rule, _assess(example, rules, r), possible=False) for r in readers):
             yield f"{table}rejects[{number}]: the rule fires on it"
 
 
@@ -27,7 +32,12 @@ def _in_full(example: str | Example) -> Example:
     return Example(text=example) if isinstance(example, str) else example
 
 
-def _assess(example: Example, rules: RuleSet) -> Assessment:
+def _as_a_failure(report: Report, rules: RuleSet) -> Meaning:
+    """So that a rule's check does not change with every new example sentence."""
+    return Meaning("failure")
+
+
+def _assess(example: Example, rules: RuleSet, reader: Reader = _as_a_failure) -> Assessment:
     title, _, body = example.text.strip().partition("\n")
     titled = title.startswith("# ")
     post = Source.from_post("example", *((body, title[2:]) if titled else (example.text,)))
@@ -35,7 +45,7 @@ def _assess(example: Example, rules: RuleSet) -> Assessment:
     if example.finding:
         evidence = Evidence("example", None, example.finding, "probe")
         report.findings.append(Finding(example.finding, [evidence], dict(example.values)))
-    return assess_report(report, rules, explain=True)
+    return assess_report(report, rules, explain=True, reader=reader)
 
 
 def _given_by(rule: Rule, assessment: Assessment, possible: bool) -> Diagnosis | None:

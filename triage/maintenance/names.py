@@ -47,6 +47,8 @@ def names_for(rule: Rule, others: Iterable[Rule], lenient: bool) -> Names:
 
 
 def symptom_faults(rule: Rule, lenient: bool) -> Iterator[str]:
+    if rule.on == "meaning":
+        return
     if rule.findings and (rule.statements or rule.says or rule.pattern):
         yield "finding: give it alone, and the statement or pattern in another [[detect]]"
     elif rule.statements and rule.on not in ("message", "error"):

@@ -42,9 +42,10 @@ def pages() -> dict[str, str]:
 def _causes() -> str:
     paths = {stem_of(path): path for path in problem_files()}
     by_cause: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for rule in shipped_rules():
+    rules = [rule for rule in shipped_rules() if not rule.is_answer]
+    for rule in rules:
         by_cause[rule.cause][rule.problem].append(rule.id)
-    counts = {"causes": len(causes()), "problems": len(paths), "rules": len(shipped_rules())}
+    counts = {"causes": len(causes()), "problems": len(paths), "rules": len(rules)}
     lines = [_CAUSES_OPENING.format(**counts) + _NOTICE.format("files in `kb/`")]
     replayed = _replayed_rules()
     for area, members in groupby(causes().values(), key=lambda cause: cause.area):
@@ -52,11 +53,14 @@ def _causes() -> str:
         for cause in members:
             links: dict[bool, list[str]] = {True: [], False: []}
             for name, ids in by_cause[cause.id].items():
-                rules = f" ({', '.join(ids)})" * (ids != [name])
-                link = f"[{name}](../kb/problems/{paths[name]}){rules}"
+                named = f" ({', '.join(ids)})" * (ids != [name])
+                link = f"[{name}](../kb/problems/{paths[name]}){named}"
                 links[not replayed.isdisjoint(ids)].append(link)
             run, read = (", ".join(each) for each in links.values())
             lines.append(f"| `{cause.id}` | {cause.title} | {run} | {read} |")
+    lines += _table("## Answers", "Topic", "Title")
+    for answer in shipped_rules().answers():
+        lines.append(f"| [{answer.id}](../kb/answers/{answer.id}.toml) | {answer.title} |")
     return "\n".join(lines) + "\n"
 
 

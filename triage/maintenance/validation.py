@@ -1,5 +1,6 @@
 """Checks a rule without running it: its signals, conditions, templates and sources."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from triage.darknet.writers import change_faults
@@ -11,6 +12,8 @@ from triage.engine.rules.shipped import shared_step_names, shipped_rules
 from triage.errors import RuleError
 from triage.maintenance.names import Names, names_for, symptom_faults, unknown
 from triage.patterns.backtracking import danger_in
+
+FEWEST_SENTENCES = 5
 
 
 def valid_rules(text: str, file: str) -> list[Rule]:
@@ -28,6 +31,9 @@ def valid_rules(text: str, file: str) -> list[Rule]:
 
 def faults(rule: Rule, others: Iterable[Rule] = (), lenient: bool = False) -> Iterator[str]:
     """A problem's advice may use a value that only its detects among `others` give."""
+    if rule.is_answer:
+        yield from _answer_faults(rule)
+        return
     lenient = lenient and not rule.problem
     own = names_for(rule, (), lenient)
     shared = names_for(rule, others, lenient)
@@ -52,12 +58,42 @@ def faults(rule: Rule, others: Iterable[Rule] = (), lenient: bool = False) -> It
     for item in rule.asks:
         yield from unknown("asks", "checklist item", item, checklist.items())
     yield from _source_faults(rule.sources)
-    yield from _example_faults(rule)
+    yield from _described_faults(rule) if rule.on == "meaning" else _example_faults(rule)
 
 
-def step_faults(steps: tuple[FixStep, ...], names: Names) -> Iterator[str]:
+def _answer_faults(rule: Rule) -> Iterator[str]:
+    if not rule.title:
+        yield "level: an answer has a file of its own, with a `title` and no `cause`"
+    names = Names((), rule)
+    yield from _template_faults("summary", rule.summary, names)
+    yield from step_faults(rule.fix, names, "step")
+    yield from step_faults(rule.test, names, "test")
+    for item in rule.asks:
+        yield from unknown("asks", "checklist item", item, checklist.items())
+    yield from _source_faults(rule.sources)
+    yield from _sentence_faults("examples", rule)
+
+
+def _described_faults(rule: Rule) -> Iterator[str]:
+    if rule.pattern or rule.statements or rule.examples.matches or rule.examples.rejects:
+        yield "described: give it with only a `question`, and the rest in another [[detect]]"
+    if not rule.question:
+        yield "question: say what would tell this cause from the others"
+    yield from _sentence_faults("described", rule)
+
+
+def _sentence_faults(field: str, rule: Rule) -> Iterator[str]:
+    if len(set(rule.phrasings)) < FEWEST_SENTENCES:
+        yield f"{field}: give at least {FEWEST_SENTENCES} different sentences"
+    if not all(re.search(r"\w", text) for text in rule.phrasings + rule.near_misses):
+        yield f"{field}: a sentence has no words"
+    for text in sorted(set(rule.phrasings) & set(rule.near_misses)):
+        yield f"near_misses: {text!r} is also an example"
+
+
+def step_faults(steps: tuple[FixStep, ...], names: Names, table: str = "fix") -> Iterator[str]:
     for number, step in enumerate(steps):
-        field = f"fix[{number}]"
+        field = f"{table}[{number}]"
         blocks = bool(step.command) + bool(step.snippet) + len(step.changes())
         if bool(step.text) == bool(step.use) or blocks > 1:
             kinds = "`command`, `snippet`, `rerun`, `build` and `cfg`"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from triage.model.meaning import NearExample
 from triage.model.report import Evidence, Message, Report
 
 Verdict = Literal["diagnosed", "needs-info", "no-failure"]
@@ -27,6 +28,26 @@ class Diagnosis:
     fix: tuple[Step, ...]
     evidence: tuple[Evidence, ...]
     sources: tuple[str, ...]
+    question: str = ""  # What would tell a possibility from the others.
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    topic: str
+    title: str
+    summary: str
+    steps: tuple[Step, ...]
+    test: tuple[Step, ...]  # For a complaint: what decides between its causes.
+    sources: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        steps = [*enumerate(self.steps, 1), *(("The test that decides", s) for s in self.test)]
+        lines = (
+            (f"{lead}{'.' if isinstance(lead, int) else ':'} {step.text}", step.command)
+            for lead, step in steps
+        )
+        return "\n".join([self.summary, *(line for pair in lines for line in pair if line)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +82,9 @@ class Assessment:
     unexplained: list[Message] = field(default_factory=list)  # Errors that no rule accounts for.
     trials: list[Trial] = field(default_factory=list)
     doctor: Step | None = None  # Where the log does not show the cause, and doctor could.
+    answers: list[Answer] = field(default_factory=list)  # Likely, and never stated as fact.
+    answer_leads: bool = False  # The first answer is the reply, and the rest is folded.
+    nearest: list[NearExample] = field(default_factory=list)  # Only beside `trials`.
 
     @property
     def missing(self) -> list[str]:

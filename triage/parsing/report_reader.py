@@ -16,7 +16,8 @@ from triage.parsing.report_state import Reading
 from triage.parsing.scanner.scan import Match
 from triage.parsing.skimming import skim
 from triage.parsing.statement import MAX_EVIDENCE_TEXT, Statement
-from triage.prose.intent import read_intent
+from triage.prose.asides import mark_asides
+from triage.prose.cues import says_solved
 from triage.prose.line_kinds import LineKind
 from triage.prose.setup_hints import read_hints
 from triage.prose.stated_facts import read_stated_facts
@@ -36,7 +37,8 @@ def read_report(passages: Iterable[Passage | Unread]) -> Report:
     reader.reading.close_run()
     read_hints(report)
     read_stated_facts(report, find_gpu)
-    read_intent(report)
+    mark_asides(report)
+    report.intent = "solved" if says_solved(report) else "unstated"
     return report
 
 

@@ -12,11 +12,11 @@ _NEGATION = re.compile(
 
 
 def plain_claims(paragraphs: list[Message]) -> str:
-    text = "\n".join(map(_asserted, paragraphs)).lower()
+    text = "\n".join(map(asserted, paragraphs)).lower()
     return _NEGATION.sub("not", _SENTENCE_END.sub("\n", text))
 
 
-def _asserted(paragraph: Message) -> str:
+def asserted(paragraph: Message) -> str:
     text = paragraph.text
     for start, end in reversed(paragraph.asides):
         text = f"{text[:start]}\n{text[end:]}"

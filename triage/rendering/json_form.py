@@ -3,7 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from triage.model.assessment import Assessment, Diagnosis
+from triage.model.assessment import Answer, Assessment, Diagnosis
+from triage.model.meaning import NearExample
 from triage.model.report import Layer, Message, Run, Training
 
 SCHEMA = 1
@@ -19,6 +20,7 @@ def as_json(assessment: Assessment) -> dict[str, Any]:
         "diagnoses": [_diagnosis(diagnosis) for diagnosis in assessment.diagnoses],
         "possibilities": [_diagnosis(diagnosis) for diagnosis in assessment.possibilities],
         "notes": [_diagnosis(diagnosis) for diagnosis in assessment.notes],
+        **answers_as_json(assessment.answers, assessment.nearest),
         "missing": assessment.missing,
         "capped": report.capped,
         "unread": [asdict(unread) for unread in report.unread],
@@ -26,6 +28,16 @@ def as_json(assessment: Assessment) -> dict[str, Any]:
     if assessment.trials:
         result["explain"] = [asdict(trial) for trial in assessment.trials]
     return result
+
+
+def answers_as_json(answers: list[Answer], nearest: list[NearExample]) -> dict[str, Any]:
+    explained = {"nearest_examples": [asdict(example) for example in nearest]} if nearest else {}
+    return {"answers": [_answer(answer) for answer in answers], **explained}
+
+
+def _answer(answer: Answer) -> dict[str, Any]:
+    sources = list(answer.sources)
+    return {"topic": answer.topic, "title": answer.title, "text": answer.text, "sources": sources}
 
 
 def _shows_a_program(run: Run) -> bool:
@@ -92,4 +104,5 @@ def _diagnosis(diagnosis: Diagnosis) -> dict[str, Any]:
         "fix": ["\n".join(filter(None, (step.text, step.command))) for step in diagnosis.fix],
         "evidence": [asdict(evidence) for evidence in diagnosis.evidence],
         "sources": list(diagnosis.sources),
+        "question": diagnosis.question or None,
     }

@@ -16,11 +16,12 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!#]")
 _SELF_LINKING = re.compile(r"\S*(?:@\w|#\d|://|www\.|\bGH-\d|\b[0-9a-f]{7,40}\b|:\w+:)\S*", re.I)
 
 
-def render_comment(assessment: Assessment) -> str:
-    """The comment's text; empty when the bot would stay silent."""
-    if assessment.verdict == "no-failure":
+def render_comment(assessment: Assessment, named: bool = False) -> str:
+    """Empty when the bot would stay silent. An answer that a maintainer `named` is no guess."""
+    if assessment.verdict == "no-failure" and not assessment.answers:
         return ""
-    text = _environment().get_template("comment.md.j2").render(a=assessment, marker=MARKER)
+    template = _environment().get_template("comment.md.j2")
+    text = template.render(a=assessment, marker=MARKER, named=named)
     return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 

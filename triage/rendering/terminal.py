@@ -3,7 +3,8 @@
 import textwrap
 from collections.abc import Iterator
 
-from triage.model.assessment import Assessment, Diagnosis, Trial
+from triage.model.assessment import Answer, Assessment, Diagnosis, Step, Trial
+from triage.model.meaning import NearExample
 from triage.model.report import Layer, Report, Shape
 from triage.rendering import phrases
 
@@ -21,7 +22,17 @@ _ROW = "  {:>4} {:<14}{:>7} {:>6}  {:<16}{:<16}{}"
 
 def render_terminal(assessment: Assessment, colour: bool = False, layers: bool = False) -> str:
     lines = [*_answers(assessment), *_context(assessment, layers), *_checklist(assessment)]
-    lines += _explanation(assessment.trials)
+    lines += [*_explanation(assessment.trials), *_nearest(assessment.nearest)]
+    return _joined(lines, colour)
+
+
+def render_answers(answers: list[Answer], nearest: list[NearExample], colour: bool) -> str:
+    """The first in full, and how to see the others."""
+    lines = [*_answer(answers[0], "Nearest answer: "), *_other_answers(answers[1:])]
+    return _joined([*lines, *_nearest(nearest)], colour)
+
+
+def _joined(lines: list[Line], colour: bool) -> str:
     return "\n".join(_styled(text, style, colour) for text, style in lines).strip("\n") + "\n"
 
 
@@ -40,7 +51,9 @@ def _wrapped(text: str, first: str = "", style: str = "") -> list[Line]:
 
 
 def _answers(assessment: Assessment) -> Iterator[Line]:
-    if assessment.verdict == "no-failure":
+    if assessment.answer_leads:
+        yield from _answer(assessment.answers[0], "Likely answer: ")
+    elif assessment.verdict == "no-failure":
         yield from [("No failure found.", "fine"), _BLANK]
     elif assessment.verdict == "needs-info":
         yield from [("Something failed, but the text does not show why.", "maybe"), _BLANK]
@@ -54,6 +67,7 @@ def _answers(assessment: Assessment) -> Iterator[Line]:
         yield from _diagnosis(diagnosis, assessment.report, "Also: " if number else "", "title")
     for possibility in assessment.possibilities:
         yield from _diagnosis(possibility, assessment.report, "Possibly: ", "maybe")
+    yield from _other_answers(assessment.answers[assessment.answer_leads :])
     for note in assessment.notes:
         yield from [*_wrapped(note.summary, "Note: "), _BLANK]
     for caveat in phrases.caveats(assessment.report):
@@ -63,15 +77,43 @@ def _answers(assessment: Assessment) -> Iterator[Line]:
 def _diagnosis(diagnosis: Diagnosis, report: Report, lead: str, style: str) -> Iterator[Line]:
     yield f"{lead}{diagnosis.title} [{diagnosis.cause}]", style
     yield from [*_wrapped(diagnosis.summary), _BLANK]
+    if diagnosis.question:
+        yield from [*_wrapped(diagnosis.question, "To find out: "), _BLANK]
     if diagnosis.fix:
         yield "Fix", "bold"
-    for number, step in enumerate(diagnosis.fix, 1):
-        yield from _wrapped(step.text, f"  {number}. ")
-        yield from ((f"       {line}", "code") for line in (step.command or "").splitlines())
+    yield from _steps(diagnosis.fix)
     yield from [_BLANK, ("Evidence", "bold")]
     yield from ((f"  {line}", "") for line in phrases.evidence_lines(diagnosis.evidence, report))
     yield from ((f"  see {source}", "dim") for source in diagnosis.sources[:1])
     yield _BLANK
+
+
+def _steps(steps: tuple[Step, ...], numbered: bool = True) -> Iterator[Line]:
+    for number, step in enumerate(steps, 1):
+        yield from _wrapped(step.text, f"  {number}. " if numbered else "     ")
+        yield from ((f"       {line}", "code") for line in (step.command or "").splitlines())
+
+
+def _answer(answer: Answer, lead: str) -> Iterator[Line]:
+    yield f"{lead}{answer.title} [{answer.topic}]", "maybe"
+    yield from [*_wrapped(answer.summary), _BLANK, *_steps(answer.steps), _BLANK]
+    if answer.test:
+        yield from [("The test that decides", "bold"), *_steps(answer.test, False), _BLANK]
+    yield from ((f"  see {source}", "dim") for source in answer.sources[:1])
+    yield _BLANK
+
+
+def _other_answers(answers: list[Answer]) -> Iterator[Line]:
+    if answers:
+        yield "These may also help", "bold"
+        yield from ((f"  {answer.title}: triage ask {answer.topic}", "") for answer in answers)
+        yield _BLANK
+
+
+def _nearest(examples: list[NearExample]) -> Iterator[Line]:
+    if examples:
+        yield from [_BLANK, ("Nearest examples", "bold")]
+    yield from ((f"  {e.likeness:.2f}  {e.owner}: {e.text}", "") for e in examples)
 
 
 def _context(assessment: Assessment, with_layers: bool) -> Iterator[Line]:

@@ -92,7 +92,7 @@ class Checkup(threading.Thread):
         report.sections = self._files.report.sections
         report.findings = [*self._files.report.findings, *self._of_machine(ending)]
         report.intent = "failure" if ending.failed else "unstated"
-        assessment = assess_report(report, self.rules)
+        assessment = assess_report(report, self.rules, reader=None)
         # pjreddie's darknet also exits with 0 after an error. Else a guess would be a false alarm.
         complained = assessment.unexplained and self._given and self._given.program
         if assessment.verdict == "needs-info" and not (ending.failed or complained):

@@ -10,7 +10,7 @@ from triage.store.tables import IMPORTED, feedback, issues
 from triage.store.transactions import exclusive
 
 Reaction = Literal["up", "down"]
-Command = Literal["cause", "wrong", "mute"]
+Command = Literal["cause", "answer", "wrong", "mute"]
 _RULINGS = ("cause", "wrong")
 
 
@@ -75,6 +75,7 @@ def _insert(
     answer = select(issues.c.rule, issues.c.diagnosed_cause).where(issues.c.id == issue_id)
     if issue := connection.execute(answer).first():
         views = {"up": True, "down": False, "wrong": False, "cause": cause == issue.diagnosed_cause}
+        views["answer"] = cause == issue.rule
         connection.execute(
             insert(feedback).values(
                 issue_id=issue_id,

@@ -9,6 +9,7 @@ import msgspec
 from sqlalchemy import Engine, select, update
 
 from triage.engine.matching import read_line
+from triage.engine.offering import has_words
 from triage.engine.rules.rule_set import RuleSet
 from triage.engine.rules.schema import Examples, Rule
 from triage.errors import RuleError
@@ -65,8 +66,9 @@ def backtest(
         if current.get(rule_id) is None:
             raise RuleError(f"there is no enabled rule {rule_id!r}")
     add = [msgspec.structs.replace(rule, status="stable", examples=Examples()) for rule in add]
-    before = RuleSet(rule for rule in current if rule not in add)
-    after = RuleSet(rule for rule in (*current, *add) if rule.id not in disable)
+    before = RuleSet((rule for rule in current if rule not in add), current.by_meaning)
+    kept = (rule for rule in (*current, *add) if rule.id not in disable)
+    after = RuleSet(kept, current.by_meaning)
     touched = [*add, *filter(None, map(current.get, [*disable, *(rule.id for rule in add)]))]
 
     result = Backtest()
@@ -129,6 +131,8 @@ def _holds_any(text: str, words: set[str]) -> bool:
 
 def _could_fire(rule: Rule, report: Report) -> bool:
     messages = [message for run in report.runs for message in run.messages]
+    if rule.on == "meaning":
+        return has_words(report)
     if rule.on in ("error", "message"):
         return any(read_line(rule, message) is not None for message in messages)
     # Findings come from checks that run on a report and are not stored in it.
@@ -166,7 +170,7 @@ def _batches(
 
 
 def _change(row: Any, before: Assessment, after: Assessment) -> Change | None:
-    said = [(a.diagnoses, a.possibilities, a.notes) for a in (before, after)]
+    said = [(a.diagnoses, a.possibilities, a.answers, a.notes) for a in (before, after)]
     if said[0] == said[1]:
         return None
     firm_before, firm_after = ([bool(part) for part in parts] for parts in said)
@@ -183,6 +187,7 @@ def _change(row: Any, before: Assessment, after: Assessment) -> Change | None:
 def _in_short(assessment: Assessment) -> str:
     causes = [found.cause for found in assessment.diagnoses]
     causes += [f"possibly {found.cause}" for found in assessment.possibilities]
+    causes += [f"answer {answer.topic}" for answer in assessment.answers[:1]]
     return ", ".join(
         [*(causes or [assessment.verdict]), *(f"note {n.cause}" for n in assessment.notes)]
     )

@@ -85,6 +85,7 @@ def record_outcome(connection: Connection, issue_id: int, day: str, assessment: 
         update(issues).where(issues.c.id == issue_id).values(turn=turn, **_outcome(assessment))
     )
     fired = {(found.rule, role): found.cause for role, found in documents.roles(assessment)}
+    fired |= {(answer.topic, "answer"): answer.topic for answer in assessment.answers[:1]}
     shapes = {shape_of(error): error.text for error in assessment.unexplained}
     rows = {
         hits: [{"rule": rule, "role": role, "cause": fired[rule, role]} for rule, role in fired],
@@ -193,7 +194,8 @@ def _whose_turn(issue: Issue, assessment: Assessment) -> str:
     if issue.last_speaker is None:
         return _turn_unspoken(assessment)
     if issue.last_speaker == "bot":
-        return "reporter" if assessment.diagnoses or assessment.missing else "maintainer"
+        helped = assessment.diagnoses or assessment.answer_leads or assessment.missing
+        return "reporter" if helped else "maintainer"
     return "reporter" if issue.last_speaker == "maintainer" else "maintainer"
 
 
@@ -210,7 +212,7 @@ def _outcome(assessment: Assessment) -> dict[str, Any]:
         "verdict": assessment.verdict,
         "cause": first and first.cause,
         "diagnosed_cause": first and first.cause,
-        "rule": first and first.rule,
+        "rule": assessment.answers[0].topic if assessment.answer_leads else first and first.rule,
         "review": None,
         "program": setup.get("program"),
         "os": setup.get("os"),

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Engine, delete, insert, select, update
 from triage.engine.rules.rule_files import split_rules
 from triage.engine.rules.rule_set import RuleSet
 from triage.engine.rules.schema import Examples, Rule
-from triage.engine.rules.shipped import problem_files
+from triage.engine.rules.shipped import answer_files, problem_files
 from triage.errors import RuleError
 from triage.store.tables import rules, settings
 from triage.store.transactions import exclusive
@@ -37,9 +37,10 @@ class StoredRule:
 
 def load_rules(engine: Engine) -> RuleSet:
     """The enabled rules, without their examples."""
-    query = select(rules.c.ready).where(rules.c.enabled).order_by(*_LOCAL_LAST)
+    query = select(rules.c.ready, rules.c.enabled).order_by(*_LOCAL_LAST)
     with engine.connect() as connection:
-        return RuleSet(map(_decode, connection.scalars(query).all()))
+        read = [(_decode(ready), enabled) for ready, enabled in connection.execute(query)]
+    return RuleSet((rule for rule, enabled in read if enabled), (rule for rule, _ in read))
 
 
 def stored_rules(engine: Engine) -> list[StoredRule]:
@@ -83,7 +84,7 @@ def remove_rule(engine: Engine, rule_id: str) -> None:
 
 def refresh_shipped_rules(engine: Engine) -> None:
     """Make the stored copy match this release's files. Local rules and switches stay."""
-    shipped = problem_files()
+    shipped = problem_files() | answer_files()
     digest = _hash("\0".join(f"{path}\0{text}" for path, text in shipped.items()))
     with engine.connect() as connection:
         if connection.scalar(select(settings.c.value).where(settings.c.name == _DIGEST)) == digest:

@@ -121,7 +121,7 @@ hits = Table(
     metadata,
     _issue_id(),
     Column("rule", Text, primary_key=True),
-    Column("role", Text, primary_key=True),  # diagnosis, possibility, note or preview
+    Column("role", Text, primary_key=True),  # diagnosis, possibility, note, preview or answer
     Column("cause", Text, nullable=False),
     Column("day", Text, nullable=False),
     Index("hits_rule", "rule", "day", "issue_id"),

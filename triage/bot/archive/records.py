@@ -71,7 +71,7 @@ def _record_verdicts(
     engine: Engine, issue_id: int, commands: list[Command], causes: dict[str, str]
 ) -> None:
     for place, command in enumerate(commands):
-        cause = causes.get(command.cause or "")
+        cause = command.cause if command.verb == "answer" else causes.get(command.cause or "")
         if command.verb != "look" and (cause or command.verb != "cause"):
             # GitHub's times are whole seconds; this keeps the order within one.
             at = command.comment.created_at + timedelta(microseconds=place)

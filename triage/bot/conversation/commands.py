@@ -9,9 +9,9 @@ from typing import Literal
 from triage.bot.conversation.thread import Thread
 from triage.forges.posts import Comment
 
-Verb = Literal["look", "cause", "wrong", "mute"]
+Verb = Literal["look", "cause", "answer", "wrong", "mute"]
 _COMMAND = re.compile(
-    r" {0,3}/triage(?:\s+(?:(wrong|mute)\b|cause\s+`?([\w-]{1,80}))|\s|$)",
+    r" {0,3}/triage(?:\s+(?:(wrong|mute)\b|(cause|answer)\s+`?([\w-]{1,80}))|\s|$)",
     re.ASCII | re.IGNORECASE,
 )
 _FENCE = re.compile(r" {0,3}((?:(?:[-*+]|\d+[.)]) +)?)(`{3,}+(?=[^`]*$)|~{3,})")  # Also in a list.
@@ -21,7 +21,7 @@ _HTML = re.compile(r" {0,3}<(?:!--|(pre|code|blockquote)\b)", re.IGNORECASE)
 @dataclass(frozen=True, slots=True)
 class Command:
     verb: Verb
-    cause: str | None
+    cause: str | None  # For `answer`, the topic.
     comment: Comment
     by_maintainer: bool
 
@@ -44,7 +44,9 @@ def parse_command(body: str) -> tuple[Verb, str | None] | None:
         elif found := _COMMAND.match(line):
             if found[1]:
                 return "wrong" if found[1].lower() == "wrong" else "mute", None
-            return ("cause", found[2].lower()) if found[2] else ("look", None)
+            if found[2]:
+                return "cause" if found[2].lower() == "cause" else "answer", found[3].lower()
+            return "look", None
     return None
 
 
@@ -61,6 +63,6 @@ def read_commands(thread: Thread, may_triage: Callable[[str], bool]) -> list[Com
 
 
 def is_muted(commands: list[Command]) -> bool:
-    """A maintainer's later `/triage` or `/triage cause` lifts a mute."""
+    """A maintainer's later `/triage`, `/triage cause` or `/triage answer` lifts a mute."""
     last = [c.verb for c in commands if c.by_maintainer and c.verb != "wrong"][-1:]
     return last == ["mute"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from triage.bot.policy.rulings import Ruled
 from triage.bot.policy.settings import PATH
 from triage.model.assessment import Assessment
 from triage.rendering.markdown import MARKER, code, escape, render_comment
@@ -17,13 +18,9 @@ If something fails, add the command and its console output, by editing your post
 """
 
 
-def for_reporter(
-    shown: Assessment,
-    remarks: Sequence[str],
-    similar: Sequence[SimilarIssue],
-    problems: Sequence[str],
-) -> str:
-    paragraphs = [_led_by(remarks, render_comment(shown) or _NO_FAILURE).rstrip()]
+def for_reporter(ruled: Ruled, similar: Sequence[SimilarIssue], problems: Sequence[str]) -> str:
+    comment = render_comment(ruled.assessment, ruled.named) or _NO_FAILURE
+    paragraphs = [_led_by(ruled.remarks, comment).rstrip()]
     # By number only: a title would outlive its issue here.
     if links := [_link(issue.number, issue.url, issue.solved) for issue in similar if issue.url]:
         paragraphs.append(f"Earlier issues with this cause: {', '.join(links)}.")

@@ -63,6 +63,7 @@ class Visit:
         self.repository, self.issue, self.occasion = repository, issue, occasion
         self.settings = read_settings(repository.file, rules)
         self.rules = self.settings.applied_to(rules)
+        self._nameable = rules.changed(self.settings.extra_rules)  # Answers that are off, too.
         self.thread = Thread.read(repository, issue, occasion.posted or ())
         self.commands = read_commands(self.thread, repository.may_triage)
         self.outcome = Outcome(
@@ -88,17 +89,20 @@ class Visit:
         outcome, options = self.outcome, self.settings.options
         ours, assessment = outcome.comments.get(REPORTER), outcome.reading.assessment
         commands = [c for c in self.commands if c.by_maintainer or self._by_reporter(c)]
-        asked = [c for c in commands if c.verb in ("look", "cause")]
+        asked = [c for c in commands if c.verb in ("look", "cause", "answer")]
         was = state_of(ours)
         stood = was.cause if ours else leading_cause(assessment)
         wrong = (command.comment.id for command in commands if command.verb == "wrong")
         withdrawn = {command: was.withdrawn.get(command, stood) for command in wrong}
-        ruled = apply_rulings(assessment, commands, set(withdrawn.values()), self.rules)
+        ruled = apply_rulings(
+            assessment, commands, set(withdrawn.values()), self.rules, self._nameable
+        )
         shown = ruled.assessment
-        if shown.verdict != "no-failure" or ours or asked or options.answer_questions:
+        has_reply = shown.verdict != "no-failure" or shown.answers
+        if has_reply or ours or asked or options.answer_questions:
             similar = self.occasion.similar(shown)
             problems = self.settings.problems
-            outcome.text = comment_text.for_reporter(shown, ruled.remarks, similar, problems)
+            outcome.text = comment_text.for_reporter(ruled, similar, problems)
 
         if reason := self._out_of_bounds():
             return f"silent: {reason}"

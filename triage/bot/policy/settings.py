@@ -37,7 +37,7 @@ class ExtraItem(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
     dry_run: bool = False
-    answer_questions: bool = False
+    answer_questions: bool | None = None  # Unset: only where a written answer fits.
     fork: Literal["pjreddie", "alexeyab", "hank", "caffe-yolov3"] | None = None
     labels: Labels | bool = True
     disabled_rules: tuple[str, ...] = ()
@@ -59,6 +59,8 @@ class Settings:
 
     def applied_to(self, rules: RuleSet) -> RuleSet:
         disabled = self.options.disabled_rules
+        if self.options.answer_questions is False:
+            disabled += tuple(rule.id for rule in (*rules, *self.extra_rules) if rule.is_answer)
         return rules.changed(self.extra_rules, disabled) if self.extra_rules or disabled else rules
 
 

@@ -93,6 +93,6 @@ def about_results(case: Case) -> bool:
 @signal("report.about_gpu", bool)
 def about_gpu(case: Case) -> bool:
     """The GPU may matter: the report speaks of it or of a crash, or shows too little to tell."""
-    if case.fact("built_with_gpu") == "0" or about_results(case):
+    if case.fact("built_with_gpu") == "0" or case.fact("os") == "macos" or about_results(case):
         return False
     return not has_log(case) or circumstances.GPU_OR_CRASH.search(report_text(case)) is not None

@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from triage.caching import cached
+from triage.engine.rules.named_wordings import wordings
 from triage.model.version import Version
 from triage.patterns.compiling import compile_pattern
 
@@ -62,6 +63,9 @@ def parse(condition: str) -> Node:
         level = [child for node in level for child in node.children if isinstance(child, Tree)]
     if level:
         raise ValueError(f"the condition nests more than {MAX_DEPTH} deep")
+    for name in _tokens(tree, "WORDING") if "@" in condition else ():
+        if name[1:] not in wordings():
+            raise ValueError(f"there is no wording {name}")
     return tree
 
 
@@ -70,11 +74,15 @@ def signals_in(condition: str) -> list[str]:
 
 
 def patterns_in(condition: str) -> list[str]:
-    return [str(node.children[1])[1:-1] for node in parse(condition).find_data("matches")]
+    return [_pattern(str(node.children[1])) for node in parse(condition).find_data("matches")]
 
 
 def judge(condition: str, scope: Scope) -> Judgement:
     return _judge(parse(condition), scope) if condition else Judgement(True)
+
+
+def _pattern(written: str) -> str:
+    return wordings()[written[1:]] if written.startswith("@") else written[1:-1]
 
 
 def _tokens(node: Node, kind: str) -> list[str]:
@@ -117,7 +125,7 @@ def _test(node: Node, scope: Scope) -> bool | None:
     if subject is None:
         return None
     if node.data == "matches":
-        found = compile_pattern(children[1][1:-1]).search(str(subject))
+        found = compile_pattern(_pattern(children[1])).search(str(subject))
         if found:
             scope.capture(found)
         return found is not None

@@ -1,4 +1,4 @@
-"""Reads a file of rules: a problem with its `[[detect]]` blocks, or one plain rule."""
+"""Reads a file of rules: a problem with its `[[detect]]` blocks, one plain rule, or an answer."""
 
 import re
 import tomllib
@@ -9,7 +9,16 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from triage.engine.rules.citations import address_of
-from triage.engine.rules.schema import Detect, Example, Examples, Names, PlainRule, Problem, Rule
+from triage.engine.rules.schema import (
+    AnswerFile,
+    Detect,
+    Example,
+    Examples,
+    Names,
+    PlainRule,
+    Problem,
+    Rule,
+)
 from triage.errors import RuleError
 from triage.patterns.compiling import syntax_fault
 from triage.patterns.keywords import required_words
@@ -31,6 +40,8 @@ def parse_rules(text: str, file: str) -> list[Rule]:
     if "detect" in table:
         problem = _shaped({"problem": stem_of(file), **table}, Problem, file)
         rules = [_rule(problem, detect, file) for detect in problem.detect]
+    elif "title" in table and "cause" not in table:
+        rules = [_answer(_shaped({"id": stem_of(file), **table}, AnswerFile, file))]
     else:
         rules = [Rule(**asdict(_shaped({"id": stem_of(file), **table}, PlainRule, file)))]
     for rule_id, count in Counter(rule.id for rule in rules).items():
@@ -95,13 +106,13 @@ def _rule(problem: Problem, detect: Detect, file: str) -> Rule:
         id=detect.id or _shaped({"id": stem_of(file)}, Detect, file).id or "",
         problem=problem.problem,
         cause=problem.cause,
-        on="finding" if findings else detect.on,
+        on="finding" if findings else "meaning" if detect.described else detect.on,
         statements=_listed(detect.statement),
         says=detect.says,
         findings=findings,
         pattern=detect.says if detect.pattern is None else detect.pattern,
         when=detect.when,
-        level="note" if detect.note else detect.level,
+        level="note" if detect.note else "possibility" if detect.described else detect.level,
         status="preview" if "preview" in (problem.status, detect.status) else "stable",
         refines=detect.refines if detect.note else problem.refines + detect.refines,
         follows=detect.follows if detect.note else problem.follows + detect.follows,
@@ -112,6 +123,26 @@ def _rule(problem: Problem, detect: Detect, file: str) -> Rule:
         fix=() if detect.note else problem.fix,
         sources=problem.sources,
         examples=Examples(*(_with_finding(e, findings) for e in (detect.matches, detect.rejects))),
+        phrasings=detect.described,
+        question=detect.question,
+    )
+
+
+def _answer(file: AnswerFile) -> Rule:
+    return Rule(
+        id=file.id,
+        cause=file.id,
+        on="meaning",
+        level="answer",
+        status=file.status,
+        title=file.title,
+        summary=file.summary,
+        fix=file.step,
+        test=file.test,
+        asks=file.asks,
+        sources=file.sources,
+        phrasings=file.examples,
+        near_misses=file.near_misses,
     )
 
 

@@ -10,11 +10,14 @@ from triage.patterns.keywords import KeywordIndex
 class RuleSet:
     """Rules indexed by the words that they need. A later rule replaces its namesake."""
 
-    def __init__(self, rules: Iterable[Rule]) -> None:
+    def __init__(self, rules: Iterable[Rule], switched_off: Iterable[Rule] = ()) -> None:
         self._by_id = {rule.id: rule for rule in rules}
+        # One that is off keeps its examples, or its posts would go to the next nearest.
+        every = {rule.id: rule for rule in switched_off} | self._by_id
+        self.by_meaning = [every[name] for name in sorted(every) if every[name].on == "meaning"]
         self._by_keyword: dict[str, list[Rule]] = defaultdict(list)
         for rule in self._by_id.values():
-            for keyword in rule.keywords or ("",):
+            for keyword in () if rule.on == "meaning" else rule.keywords or ("",):
                 self._by_keyword[keyword].append(rule)
         self._keywords = KeywordIndex(self._by_keyword)
 
@@ -29,8 +32,12 @@ class RuleSet:
 
     def changed(self, add: Iterable[Rule] = (), disable: Iterable[str] = ()) -> "RuleSet":
         """Another set, with rules added and with rules or whole causes taken out."""
-        disabled = set(disable)
-        return RuleSet(rule for rule in (*self, *add) if not {rule.id, rule.cause} & disabled)
+        disabled, add = set(disable), list(add)
+        kept = (rule for rule in (*self, *add) if not {rule.id, rule.cause} & disabled)
+        return RuleSet(kept, switched_off=[*self.by_meaning, *add])
+
+    def answers(self) -> list[Rule]:
+        return [rule for rule in self if rule.is_answer]
 
     def candidates(self, text: str) -> list[tuple[Rule, list[str]]]:
         """The rules that could match in `text`, by id, each with its keywords there."""

@@ -1,4 +1,4 @@
-"""The shapes of a problem's file, and of the rule that each of its `[[detect]]` blocks becomes."""
+"""The shapes of a problem's and an answer's files, and of the rules that they become."""
 
 from typing import Annotated, Literal
 
@@ -6,10 +6,11 @@ from msgspec import Meta, Struct
 
 from triage.model.report import FindingValue
 
-Symptom = Literal["error", "message", "prose", "run", "finding"]
+Symptom = Literal["error", "message", "prose", "run", "finding", "meaning"]
 Id = Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9-]*\Z", max_length=80)]
-Level = Literal["diagnosis", "possibility", "note"]
+Level = Literal["diagnosis", "possibility", "note", "answer"]
 Status = Literal["stable", "preview"]
+Sentences = Annotated[tuple[Annotated[str, Meta(max_length=500)], ...], Meta(max_length=300)]
 Names = str | tuple[str, ...]
 
 
@@ -66,6 +67,8 @@ class Detect(_Shared, frozen=True, kw_only=True):
     note: str = ""  # Said in place of the summary and the fix.
     matches: tuple[str | Example, ...] = ()
     rejects: tuple[str | Example, ...] = ()
+    described: Sentences = ()  # How people put it in words. These give only a possibility,
+    question: str = ""  # with this to settle it.
 
 
 class Problem(_Shared, frozen=True, kw_only=True):
@@ -75,6 +78,19 @@ class Problem(_Shared, frozen=True, kw_only=True):
     sources: tuple[str, ...] = ()
     fix: tuple[FixStep, ...] = ()
     detect: Annotated[tuple[Detect, ...], Meta(min_length=1, max_length=50)]
+
+
+class AnswerFile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    id: Id
+    title: Annotated[str, Meta(min_length=1, max_length=120)]
+    summary: str
+    sources: tuple[str, ...] = ()
+    status: Status = "stable"
+    asks: tuple[str, ...] = ()
+    examples: Sentences = ()
+    near_misses: Sentences = ()
+    step: tuple[FixStep, ...] = ()
+    test: tuple[FixStep, ...] = ()  # An answer that has one is for a complaint.
 
 
 class PlainRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -104,3 +120,14 @@ class Rule(PlainRule, frozen=True, kw_only=True, omit_defaults=True):
     findings: tuple[str, ...] = ()
     values: dict[str, str | bool] = {}
     seen: str = ""
+    # For `on = "meaning"`: an answer, or a described cause.
+    phrasings: tuple[str, ...] = ()
+    near_misses: tuple[str, ...] = ()
+    question: str = ""
+    title: str = ""
+    test: tuple[FixStep, ...] = ()
+
+    @property
+    def is_answer(self) -> bool:
+        """It is stored, switched and overridden like any rule. Its `cause` is its own id."""
+        return self.level == "answer"

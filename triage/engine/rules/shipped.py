@@ -32,19 +32,24 @@ def problem_files() -> dict[str, str]:
     return dict(sorted(found.items()))
 
 
+def answer_files() -> dict[str, str]:
+    """Each shipped answer's text, by its path below `kb`."""
+    paths = (f"answers/{name}.toml" for name in names_in("answers"))
+    return {path: read_text(path) for path in paths}
+
+
 @cache
 def shipped_rules() -> RuleSet:
     """The shipped rules straight from their files, with no database."""
-    return RuleSet(
-        rule for path, text in problem_files().items() for rule in parse_rules(text, path)
-    )
+    texts = problem_files() | answer_files()
+    return RuleSet(rule for path, text in texts.items() for rule in parse_rules(text, path))
 
 
 @cache
 def causes() -> dict[str, Cause]:
     return {
         cause: Cause(cause, title, area)
-        for area in _names_in("causes")
+        for area in names_in("causes")
         for cause, title in read_table(f"causes/{area}.toml").items()
     }
 
@@ -56,7 +61,7 @@ def describe(cause: str) -> Cause:
 
 @cache
 def shared_step_names() -> list[str]:
-    return sorted([*_names_in("steps"), *_steps_in_problems()])
+    return sorted([*names_in("steps"), *_steps_in_problems()])
 
 
 @cache
@@ -71,9 +76,13 @@ def _steps_in_problems() -> dict[str, str]:
 
 
 def read_table(path: str) -> dict[str, Any]:
-    return tomllib.loads(files("triage.kb").joinpath(path).read_text(encoding="utf-8"))
+    return tomllib.loads(read_text(path))
 
 
-def _names_in(folder: str) -> list[str]:
+def read_text(path: str) -> str:
+    return files("triage.kb").joinpath(path).read_text(encoding="utf-8")
+
+
+def names_in(folder: str) -> list[str]:
     names = (file.name for file in files("triage.kb").joinpath(folder).iterdir())
     return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))

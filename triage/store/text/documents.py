@@ -29,7 +29,7 @@ def encode(value: object) -> str:
 
 def encode_assessment(assessment: Assessment) -> str:
     """Without its report, which is stored beside it and outlives every change of rules."""
-    return encode(replace(assessment, report=Report(), trials=[]))
+    return encode(replace(assessment, report=Report(), trials=[], nearest=[]))
 
 
 def decode_report(report: str) -> Report:

@@ -75,4 +75,5 @@ def review(visit: Visit) -> Response:
 
 
 def _known_causes(visit: Visit) -> dict[str, Cause]:
-    return {rule.cause: describe(rule.cause) for rule in load_rules(visit.engine)} | causes()
+    rules = (rule for rule in load_rules(visit.engine) if not rule.is_answer)
+    return {rule.cause: describe(rule.cause) for rule in rules} | causes()

@@ -1,0 +1,1 @@
+"""Matches people's own words with example sentences."""

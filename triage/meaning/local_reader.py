@@ -1,0 +1,89 @@
+"""Reads a post by its nearest examples, and decides what is likely enough to offer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from triage.engine.rules.rule_set import RuleSet
+from triage.meaning.post_text import text_of
+from triage.meaning.sentence_model import sentence_model
+from triage.meaning.training_set import BACKGROUND, NO_REPORT, classifier_for
+from triage.model.meaning import Meaning, NearExample
+from triage.model.report import Intent, Report
+from triage.prose.cues import names_a_crash, names_a_poor_result
+
+EXAMPLES_SHOWN = 5
+_CUE = 0.3  # What a word such as "crash" adds to the evidence of a failure.
+_UNCLEAR = 0.3  # So far below its cut-off, a post is still not taken for a question.
+_RUNNER_UP = 0.5  # The share of the best score that a second or third needs.
+
+
+@dataclass(frozen=True, slots=True)
+class CutOffs:
+    answer: float
+    cause: float
+    failure: float
+
+
+# `python benchmarks/cut_offs.py` fits them, on posts that the examples were not written from.
+WITH_MODEL = CutOffs(answer=0.22, cause=0.095, failure=-0.18)
+BY_WORDS = CutOffs(answer=0.225, cause=0.085, failure=-0.1)
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    answers: dict[str, float]  # Best first, as are the causes.
+    causes: dict[str, float]
+    lead: float  # The best answer's score, less half that of the best that is no answer.
+    failing: float
+    crashes: bool
+    is_report: bool
+    nearest: tuple[NearExample, ...]
+
+
+def read_meaning(report: Report, rules: RuleSet) -> Meaning:
+    scores, cut_offs = score(report, rules), WITH_MODEL if sentence_model() else BY_WORDS
+    answers = _best(scores.answers) if scores.lead >= cut_offs.answer else {}
+    causes = {name: value for name, value in scores.causes.items() if value >= cut_offs.cause}
+    offered = answers | _best(causes)
+    likely = sorted(offered, key=offered.__getitem__, reverse=True)
+    return Meaning(_intent(scores, cut_offs), tuple(likely), scores.crashes, scores.nearest)
+
+
+def score(report: Report, rules: RuleSet) -> Scores:
+    model, post = sentence_model(), text_of(report)
+    classifier = classifier_for(rules, model)
+    likeness = classifier.likeness([post.title, post.whole, *post.sentences], model)
+    overall = likeness[:2].mean(axis=0)
+    values = zip(classifier.names, classifier.scores(overall).tolist(), strict=True)
+    ranked = dict(sorted(values, key=lambda pair: -pair[1]))
+    del ranked[BACKGROUND]
+    is_answer = {rule.id: rule.is_answer for rule in rules.by_meaning}
+    answers = {name: value for name, value in ranked.items() if is_answer.get(name)}
+    others = {name: value for name, value in ranked.items() if name not in answers}
+    failing, crashes = classifier.failing(likeness), names_a_crash(post.reported)
+    has_cue = crashes or names_a_poor_result(post.reported)
+    return Scores(
+        answers=answers,
+        causes={name: value for name, value in others.items() if name in is_answer},
+        lead=max(answers.values(), default=0) - max(others.values()) / 2,
+        # One sentence may tell of a failure, among many that do not.
+        failing=float(0.75 * failing[1] + 0.25 * failing[1:].max()) + _CUE * has_cue,
+        crashes=crashes,
+        is_report=bool(post.whole) and (crashes or next(iter(ranked)) != NO_REPORT),
+        nearest=tuple(
+            NearExample(round(float(overall[at]), 2), *classifier.examples[at])
+            for at in np.argsort(-overall)[:EXAMPLES_SHOWN]
+        ),
+    )
+
+
+def _intent(scores: Scores, cut_offs: CutOffs) -> Intent:
+    if not scores.is_report or 0 < cut_offs.failure - scores.failing < _UNCLEAR:
+        return "unstated"
+    return "failure" if scores.failing >= cut_offs.failure else "question"
+
+
+def _best(scores: dict[str, float]) -> dict[str, float]:
+    floor = max(scores.values(), default=0) * _RUNNER_UP
+    return {name: value for name, value in list(scores.items())[:3] if value >= floor}

@@ -1,0 +1,63 @@
+"""How alike a text is to each example by its words and their parts (TF-IDF). It needs no model."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+_WORD = re.compile(r"[a-z]+|\d+|[^\W\x00-\x7f]")  # In Chinese, each character counts as one.
+
+
+def words_and_pairs(text: str) -> list[str]:
+    words = _words(text)
+    return [*words, *map(" ".join, pairwise(words))]
+
+
+def word_parts(text: str) -> list[str]:
+    """They let a misspelt or inflected word still match."""
+    padded = [f" {word} " for word in _words(text) if word.isascii()]
+    return [w[at : at + n] for w in padded for n in (3, 4, 5) for at in range(len(w) - n + 1)]
+
+
+def _words(text: str) -> list[str]:
+    return ["9" if len(w) > 1 and w.isdigit() else w for w in _WORD.findall(text.lower())]
+
+
+class WordIndex:
+    def __init__(self, examples: Sequence[str], terms_of: Callable[[str], list[str]]) -> None:
+        self._terms_of, self._size = terms_of, len(examples)
+        holders = Counter(term for text in examples for term in set(terms_of(text)))
+        self._rarity = {
+            term: 1 + math.log((1 + self._size) / (1 + n)) for term, n in holders.items()
+        }
+        found: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        for number, text in enumerate(examples):
+            for term, weight in self._weights(text).items():
+                found[term].append((number, weight))
+        # Each term's examples lie side by side in two arrays, which are quick to load.
+        self._spans: dict[str, tuple[int, int]] = {}
+        rows: list[tuple[int, float]] = []
+        for term, own in found.items():
+            self._spans[term] = len(rows), len(rows) + len(own)
+            rows += own
+        self._examples = np.array([number for number, _ in rows], np.int32)
+        self._values = np.array([weight for _, weight in rows], np.float32)
+
+    def likeness(self, text: str) -> Vectors:
+        """The cosine with each example."""
+        cosines = np.zeros(self._size, np.float32)
+        for term, weight in self._weights(text).items():
+            span = slice(*self._spans[term])
+            cosines[self._examples[span]] += weight * self._values[span]
+        return cosines
+
+    def _weights(self, text: str) -> dict[str, float]:
+        counts = Counter(term for term in self._terms_of(text) if term in self._rarity)
+        weights = {term: (1 + math.log(n)) * self._rarity[term] for term, n in counts.items()}
+        length = math.hypot(*weights.values())
+        return {term: weight / length for term, weight in weights.items()}
