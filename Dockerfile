@@ -16,6 +16,9 @@ USER 1000
 # The database, the App's secrets and the dashboard's token are in /data/darknet-triage. It is made
 # above, as Docker would make it root's when a file is mounted into it.
 ENV XDG_DATA_HOME=/data
+# Fetches the sentence model and learns the examples now, so that no reporter waits for it.
+RUN TRIAGE_DB=/tmp/first.db triage ask "How do I train?" >/dev/null && rm /tmp/first.db* \
+    && test -f ~/.cache/darknet-triage/sentence-model-*/onnx/model_quantized.onnx
 VOLUME /data
 EXPOSE 8000
 HEALTHCHECK --start-period=30s CMD ["python", "-c", "import urllib.request as u; u.build_opener(u.ProxyHandler({})).open('http://127.0.0.1:8000/healthz')"]

@@ -35,7 +35,7 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
         "$PYTHON" -m venv "$RUNNER_TEMP/darknet-triage"
-        "$RUNNER_TEMP/darknet-triage/bin/pip" install -q "${GITHUB_ACTION_PATH}[ocr]"
+        "$RUNNER_TEMP/darknet-triage/bin/pip" install -q "${GITHUB_ACTION_PATH}[ocr,meaning]"
 
     # The issue's text comes from the event's file and the API, never through the shell.
     - name: Reply

@@ -4,6 +4,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from triage.meaning.sentence_model import sentence_model
 from triage.store.database import open_database
 
 # What `make test-fast` leaves out: these start servers, databases or other programs.
@@ -14,11 +15,12 @@ SLOW = (
     "doctor/test_command",
     "doctor/test_fix_faults",
     "running/test_run",
+    "meaning/test_loading",
     "intake/test_attachments",
     "intake/test_screenshots",
 )
 
-# Tests need no network. Those in meaning/test_with_the_model.py switch the model on.
+# Tests need no network. The fixture `with_model` switches it on.
 os.environ["TRIAGE_SENTENCE_MODEL"] = "off"
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
@@ -44,8 +46,15 @@ def filled_database(database_to_copy, private_database):
     shutil.copy(database_to_copy, os.environ["TRIAGE_DB"])
 
 
+@pytest.fixture
+def with_model(monkeypatch):
+    monkeypatch.delenv("TRIAGE_SENTENCE_MODEL")
+    if sentence_model() is None:
+        pytest.skip("the sentence model is not here, and could not be downloaded")
+
+
 def pytest_itemcollected(item):
-    if item.nodeid.removeprefix("tests/").startswith(SLOW):
+    if item.nodeid.removeprefix("tests/").startswith(SLOW) or "with_model" in item.fixturenames:
         item.add_marker("slow")
 
 

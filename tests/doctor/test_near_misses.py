@@ -190,4 +190,5 @@ def test_the_rule_fires_only_on_the_fault(project, monkeypatch, rule_id, faulty)
 def test_every_rule_without_a_reject_is_tried():
     # See test_a_library_older_than_the_one_linked_against, and tests/running/test_tee.py.
     tried = {*NEAR_MISSES, "doctor-library-too-old", "output-breaks-off"}
-    assert {rule.id for rule in shipped_rules() if not rule.examples.rejects} == tried
+    rules = (rule for rule in shipped_rules() if rule.on != "meaning")
+    assert {rule.id for rule in rules if not rule.examples.rejects} == tried

@@ -37,12 +37,13 @@ def test_shared_steps_are_valid():
 
 
 def test_no_two_rules_or_problems_share_a_name():
-    assert len(RULES) == sum(len(parse_rules(text, path)) for path, text in FILES.items())
+    texts = FILES | shipped.answer_files()
+    assert len(RULES) == sum(len(parse_rules(text, path)) for path, text in texts.items())
     assert len(set(map(stem_of, FILES))) == len(FILES)
 
 
 def test_every_cause_has_a_rule():
-    assert {rule.cause for rule in RULES} == set(shipped.causes())
+    assert {rule.cause for rule in RULES if not rule.is_answer} == set(shipped.causes())
 
 
 def test_no_problem_words_a_step_that_another_has():

@@ -35,7 +35,9 @@ def test_any_text_is_assessed_and_its_evidence_lies_inside_it(text, kind):
     for message in (message for run in report.runs for message in run.messages):
         assert message.evidence.text in lines[message.evidence.line - 1]
     assessment = assess_report(report, shipped_rules())
-    assert bool(render_comment(assessment)) == (assessment.verdict != "no-failure")
+    assert bool(render_comment(assessment)) == bool(
+        assessment.verdict != "no-failure" or assessment.answers
+    )
 
 
 @given(JUMBLES)

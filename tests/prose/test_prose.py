@@ -64,7 +64,7 @@ def test_the_log_outranks_the_words():
         ("Look", "![image](https://example.org/a.png)", "needs-info"),
     ],
 )
-def test_whether_anything_failed(title, body, verdict):
+def test_whether_anything_failed(with_model, title, body, verdict):
     assert assessed(f"# {title}\n\n{body}\n").verdict == verdict
 
 

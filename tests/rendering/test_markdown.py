@@ -96,6 +96,6 @@ def test_a_source_thread_is_not_cross_referenced():
     assert "(https://redirect.github.com/o/r/issues/1)" in render_comment(assessed("boom", rules))
 
 
-@pytest.mark.parametrize("text", ["# How do anchors work?\n", "Total BFLOPS 5.448\n"])
+@pytest.mark.parametrize("text", ["# Why is the loss derived like this?\n", "Total BFLOPS 5.448\n"])
 def test_silence_when_nothing_failed(text):
     assert render_comment(assessed(text)) == ""

@@ -66,11 +66,11 @@ def _conclude(
     verdict = _verdict(main.report, stated, tried.possible)
     offers = offers_of(meaning, rules, main)
     described = offers.causes if verdict == "needs-info" else []
-    possible = _one_per_cause(tried.possible + described)[:MAX_POSSIBILITIES]
+    # Loose words in a pattern are weaker evidence than the nearest examples.
+    firm = [attempt for attempt in tried.possible if not _rests_on_a_word(attempt)]
+    possible = _one_per_cause(firm + described[:1] + tried.possible + described)[:MAX_POSSIBILITIES]
 
-    outranked = (
-        tried.unexplained or tried.possible or (described and not offers.answer_is_likeliest)
-    )
+    outranked = tried.unexplained or firm or (described and not offers.answer_is_likeliest)
     answer_leads = bool(offers.answers) and not (stated or outranked)
     # A poor result needs its answer's test, not a list of versions. A crash needs that list.
     crashes = bool(meaning and meaning.crashes)
@@ -94,6 +94,10 @@ def _conclude(
         answer_leads=answer_leads,
         nearest=list(meaning.nearest) if meaning and explain else [],
     )
+
+
+def _rests_on_a_word(attempt: Attempt) -> bool:
+    return footing(attempt) is Footing.DESCRIPTION and attempt.rule.level == "possibility"
 
 
 def _first_to_fail(runs: list[Case]) -> Case:

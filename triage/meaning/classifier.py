@@ -12,7 +12,7 @@ from triage.caching import cached
 from triage.meaning.sentence_model import SentenceModel
 from triage.meaning.word_index import Vectors, WordIndex, word_parts, words_and_pairs
 
-_SMOOTHING = 0.3
+_IGNORED = 1000  # So much smoothing leaves an example out.
 _SHARE_OF_PARTS = 0.6  # Of the likeness by words; the rest is by whole words.
 _SHARE_OF_MODEL = 0.6
 
@@ -24,6 +24,7 @@ class Group:
     name: str
     examples: tuple[str, ...]
     failing: tuple[float, ...]  # For each: 1 if it reports a failure, -1 if not, 0 if unclear.
+    smoothing: float = 0.3  # The more, the less each of them counts.
 
 
 class Classifier:
@@ -36,13 +37,12 @@ class Classifier:
         kernel = np.empty((len(texts), len(texts)), np.float32)
         for at, text in enumerate(texts):
             kernel[at] = self._likeness(text, None if self._places is None else self._places[at])
-        kernel[np.diag_indices_from(kernel)] += _SMOOTHING
+        kernel[np.diag_indices_from(kernel)] += [g.smoothing for g in groups for _ in g.examples]
         owners = [self.names.index(name) for name, _ in self.examples]
         self._to_names = _solved(kernel, np.eye(len(self.names), dtype=np.float32)[owners])
         failing = np.array([value for group in groups for value in group.failing], np.float32)
-        clear = np.flatnonzero(failing)
-        self._to_failing = np.zeros_like(failing)
-        self._to_failing[clear] = _solved(kernel[np.ix_(clear, clear)], failing[clear])
+        kernel[np.diag_indices_from(kernel)] += _IGNORED * (failing == 0)
+        self._to_failing = _solved(kernel, failing)
 
     def likeness(self, texts: Sequence[str], model: SentenceModel | None) -> Vectors:
         """A row for each text, with a column for each example."""

@@ -25,9 +25,9 @@ class CutOffs:
     failure: float
 
 
-# `python benchmarks/cut_offs.py` fits them, on posts that the examples were not written from.
-WITH_MODEL = CutOffs(answer=0.22, cause=0.095, failure=-0.18)
-BY_WORDS = CutOffs(answer=0.225, cause=0.085, failure=-0.1)
+# `python benchmarks/cut_offs.py` fits them; docs/answers.md says how.
+WITH_MODEL = CutOffs(answer=0.26, cause=0.08, failure=-0.2)
+BY_WORDS = CutOffs(answer=0.37, cause=0.09, failure=-0.07)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +54,10 @@ def score(report: Report, rules: RuleSet) -> Scores:
     model, post = sentence_model(), text_of(report)
     classifier = classifier_for(rules, model)
     likeness = classifier.likeness([post.title, post.whole, *post.sentences], model)
-    overall = likeness[:2].mean(axis=0)
-    values = zip(classifier.names, classifier.scores(overall).tolist(), strict=True)
+    each, overall = classifier.scores(likeness), (likeness[0] + 2 * likeness[1]) / 3
+    # The title, the whole, and the best sentence, for a post that comes to its point late.
+    weighed = (2 * each[0] + 4 * each[1] + each[1:].max(axis=0)) / 7
+    values = zip(classifier.names, weighed.tolist(), strict=True)
     ranked = dict(sorted(values, key=lambda pair: -pair[1]))
     del ranked[BACKGROUND]
     is_answer = {rule.id: rule.is_answer for rule in rules.by_meaning}

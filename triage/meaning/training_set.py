@@ -28,11 +28,11 @@ def classifier_for(rules: RuleSet, model: SentenceModel | None) -> Classifier:
     return _classifier(tuple(own), model)
 
 
-Source = tuple[str, bool, tuple[str, ...], tuple[str, ...]]
+_Entry = tuple[str, bool, tuple[str, ...], tuple[str, ...]]
 
 
 @lru_cache(maxsize=4)  # Each repository may have answers of its own.
-def _classifier(sources: tuple[Source, ...], model: SentenceModel | None) -> Classifier:
+def _classifier(sources: tuple[_Entry, ...], model: SentenceModel | None) -> Classifier:
     def learn() -> Classifier:
         if model:
             log.warning("triage: learning the example sentences, once")
@@ -55,7 +55,8 @@ def _groups_of(
     )
     return [
         Group(name, phrasings, tuple(failing)),
-        Group(NEAR_MISS, near_misses, (-1.0,) * len(near_misses)),
+        # They lie so close to the examples that at full weight they would silence right answers.
+        Group(NEAR_MISS, near_misses, (-1.0,) * len(near_misses), smoothing=2.0),
     ]
 
 

@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,18 +35,15 @@ class WordIndex:
         self._rarity = {
             term: 1 + math.log((1 + self._size) / (1 + n)) for term, n in holders.items()
         }
-        found: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        # Each term's examples lie side by side in two arrays, which are small and quick to load.
+        starts = dict(zip(holders, accumulate(holders.values(), initial=0), strict=False))
+        self._spans = {term: (start, start + holders[term]) for term, start in starts.items()}
+        self._examples = np.empty(holders.total(), np.int32)
+        self._values = np.empty(holders.total(), np.float32)
         for number, text in enumerate(examples):
             for term, weight in self._weights(text).items():
-                found[term].append((number, weight))
-        # Each term's examples lie side by side in two arrays, which are quick to load.
-        self._spans: dict[str, tuple[int, int]] = {}
-        rows: list[tuple[int, float]] = []
-        for term, own in found.items():
-            self._spans[term] = len(rows), len(rows) + len(own)
-            rows += own
-        self._examples = np.array([number for number, _ in rows], np.int32)
-        self._values = np.array([weight for _, weight in rows], np.float32)
+                self._examples[starts[term]], self._values[starts[term]] = number, weight
+                starts[term] += 1
 
     def likeness(self, text: str) -> Vectors:
         """The cosine with each example."""

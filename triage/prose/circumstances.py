@@ -16,7 +16,8 @@ OTHER_COMMAND = re.compile(
 )
 POOR_RESULTS = re.compile(
     r"(\bno|\bnot|n't|\bwithout|\bzero|\bnever|\bcannot)\b[^.\n]{0,30}"
-    r"\b(detect(s|ed|ing|ions?)?|predictions?|box(es)?)\b|detects? nothing|nothing is detected",
+    r"\b(detect(s|ed|ing|ions?)?|predictions?|box(es)?)\b|detects? nothing|nothing is detected"
+    r"|[检测别]不[到出]|没有(检测)?(结果|框)",
     re.IGNORECASE,
 )
 TRAINING = re.compile(r"\btrain(ing)?\b", re.IGNORECASE)

@@ -62,7 +62,11 @@ _NAMED_SYSTEM = Guarded(
 # These yield to a system that the reporter names.
 _SUGGESTED: Signs = {
     "os": _signs(
-        ("windows", r"\.ps1\b|\.sln\b|\.cmd\b|\w\\\w+\\\w|\w\\[\w-]+\.(cfg|data|weights)|cygwin"),
+        (
+            "windows",
+            r"\.ps1\b|\.sln\b|\.cmd\b|\bdlls?\b|\w\\\w+\\\w|\w\\[\w-]+\.(cfg|data|weights)",
+        ),
+        ("windows", r"cygwin"),
         ("linux", r"apt(-get)? |bash: |\./darknet "),
         (
             "linux",

@@ -1,8 +1,8 @@
 """Issues to open in tests."""
 
 VAGUE = "Training crashes with an error after a few seconds. What is wrong?"
-QUESTION = "How can I count the objects of each class in a video?"
-QUESTION_TITLE = "How to count objects?"
+QUESTION = "Can you explain the theory behind it, as in the paper?"  # No answer covers it.
+QUESTION_TITLE = "Why is a sigmoid used for the box centre?"
 
 OUT_OF_MEMORY = """Training stops at once on Ubuntu.
 ```
