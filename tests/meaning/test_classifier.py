@@ -2,7 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.reports import report_of
+from triage.intake.source import Source
+from triage.pipeline import parse_sources
 from triage.engine.rules.shipped import shipped_rules
 from triage.meaning.classifier import _solved
 from triage.meaning.local_reader import read_meaning
@@ -25,6 +26,6 @@ def test_a_misspelt_word_is_still_nearest_to_its_own_example():
 
 @given(st.text(max_size=300), st.text(max_size=300))
 def test_any_words_can_be_read(title, body):
-    meaning = read_meaning(report_of(f"# a{title}\n\nI say {body}"), shipped_rules())
+    meaning = read_meaning(parse_sources([Source.from_post("issue", body, title)]), shipped_rules())
     assert all(shipped_rules().get(name) for name in meaning.likely)
     assert all(0 <= example.likeness <= 1 for example in meaning.nearest)

@@ -105,7 +105,7 @@ def keys_of(value, path=""):
 
 
 def test_the_json_keeps_its_keys():
-    with_a_note = "I see that my loss jumps.\n Warning: You set batch=4 lower than 64!"
+    with_a_note = "Is this warning a problem?\n Warning: You set batch=4 lower than 64!"
     samples = [*map(Source.from_path, SAMPLE.parent.iterdir()), Source.from_text("a", with_a_note)]
     answers = [triage.to_json(assess_sources([s], shipped_rules(), explain=True)) for s in samples]
     assert set(FIRST["json_keys"]) <= set(keys_of(answers))

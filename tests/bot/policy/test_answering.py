@@ -23,7 +23,7 @@ def test_a_question_is_answered_as_likely_and_gets_no_label(github, bot, opened)
     comment = github.answer(number := opened())
     assert heading(comment) == COUNTING
     assert "likely" in comment
-    assert github.labels_of(number) == []
+    assert github.labels(number) == []
     stored = bot.rows("SELECT verdict, cause, rule, turn FROM issues")
     assert stored == [("no-failure", None, "count-and-track", "reporter")]
 
@@ -46,7 +46,7 @@ def test_a_repository_may_have_its_own_answer(github, opened):
 def test_a_maintainer_can_post_an_answer(github, bot, opened, settings):
     number = opened(settings, QUESTION_TITLE, QUESTION)
     assert github.writes == []
-    github.comment(number, "/triage answer licence", "maintainer")
+    github.comment(number, "/triage answer licence", "helper")
     bot.settle()
     comment = github.answer(number)
     assert heading(comment) == "### The licence"
@@ -55,14 +55,14 @@ def test_a_maintainer_can_post_an_answer(github, bot, opened, settings):
 
 
 def test_a_misspelt_topic_is_told_and_changes_nothing(github, bot, opened):
-    github.comment(number := opened(), "/triage answer license", "maintainer")
+    github.comment(number := opened(), "/triage answer license", "helper")
     bot.settle()
     assert "There is no answer `license`; try `licence`." in github.answer(number)
     assert heading(github.answer(number)) == COUNTING
 
 
 def test_wrong_takes_an_answer_back_and_counts_against_it(github, bot, opened):
-    github.comment(number := opened(), "/triage wrong", "maintainer")
+    github.comment(number := opened(), "/triage wrong", "helper")
     bot.settle()
     assert "marked the earlier answer as wrong" in github.answer(number)
     assert "tracker" not in github.answer(number)
