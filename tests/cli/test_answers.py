@@ -100,7 +100,7 @@ def test_an_own_answer_is_added_listed_matched_and_removed(kb, parse, tmp_path):
 
 @pytest.mark.slow
 def test_one_more_sentence_in_an_override_teaches_it(kb, parse, tmp_path):
-    sentence = "Is our legal department allowed to ship it?"
+    sentence = "May the purchasing office sign off on this?"
     assert topics(parse(f"# {sentence}\n")) == []
     shipped = kb("show", "licence")[1].replace("examples = [", f'examples = ["{sentence}",')
     (path := tmp_path / "licence.toml").write_text(shipped, encoding="utf-8")

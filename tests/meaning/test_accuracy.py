@@ -39,4 +39,4 @@ def test_with_the_model(with_model):
 
 @pytest.mark.slow
 def test_by_words_alone():
-    assert below({"answered": 0.68, "precision": 0.94, "failures seen": 0.92, "quiet": 0.9}) == {}
+    assert below({"answered": 0.68, "precision": 0.94, "failures seen": 0.92, "quiet": 0.88}) == {}

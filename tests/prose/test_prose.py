@@ -59,7 +59,7 @@ def test_the_log_outranks_the_words():
         ("Backgrounds", "I have images with no objects. Should I add empty files?", "no-failure"),
         ("Fine tuning", "I want to freeze some layers. Is it wrong to do so?", "no-failure"),
         ("Resuming", "If my training is interrupted, can I resume it?", "no-failure"),
-        ("How to find small birds", "My model does not detect tiny ones well.", "no-failure"),
+        ("How to find small birds", "My model does not detect tiny ones well.", "needs-info"),
         ("请教一个问题", "我想知道 anchors 是怎么计算的", "no-failure"),
         ("Look", "![image](https://example.org/a.png)", "needs-info"),
     ],

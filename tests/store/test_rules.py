@@ -13,6 +13,7 @@ def release(engine, monkeypatch):
     def ship(**texts):
         files = {f"area/{name}.toml": text for name, text in texts.items()}
         monkeypatch.setattr(rules, "problem_files", lambda: files)
+        monkeypatch.setattr(rules, "answer_files", dict)
         rules.refresh_shipped_rules(engine)
 
     ship(widget=WIDGET_RULE, gadget=GADGET_RULE)

@@ -10,7 +10,7 @@ import numpy as np
 
 from triage.caching import cached
 from triage.meaning.sentence_model import SentenceModel
-from triage.meaning.word_index import Vectors, WordIndex, word_parts, words_and_pairs
+from triage.meaning.word_index import Vectors, WordIndex, is_chinese, word_parts, words_and_pairs
 
 _IGNORED = 1000  # So much smoothing leaves an example out.
 _SHARE_OF_PARTS = 0.6  # Of the likeness by words; the rest is by whole words.
@@ -33,6 +33,7 @@ class Classifier:
         self.examples = [(group.name, text) for group in groups for text in group.examples]
         texts = [text for _, text in self.examples]
         self._words, self._parts = WordIndex(texts, words_and_pairs), WordIndex(texts, word_parts)
+        self._chinese = np.array([is_chinese(text) for text in texts])
         self._places = np.vstack([_embedded(group, model) for group in groups]) if model else None
         kernel = np.empty((len(texts), len(texts)), np.float32)
         for at, text in enumerate(texts):
@@ -61,9 +62,13 @@ class Classifier:
         by_words: Vectors = words + _SHARE_OF_PARTS * (parts - words)
         if place is None or self._places is None:
             return by_words
+        # The model knows little Chinese, and finds any two such sentences alike.
+        rest = 1 - _SHARE_OF_MODEL
+        if is_chinese(text):
+            return np.where(self._chinese, by_words, rest**0.5 * by_words)
         # Squared, since any two sentences on darknet are somewhat alike.
-        mixed: Vectors = by_words + _SHARE_OF_MODEL * ((self._places @ place) ** 2 - by_words)
-        return mixed
+        mixed = rest * by_words + _SHARE_OF_MODEL * (self._places @ place) ** 2
+        return np.where(self._chinese, rest**0.5 * by_words, mixed)
 
 
 def _embedded(group: Group, model: SentenceModel) -> Vectors:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
 _WORD = re.compile(r"[a-z]+|\d+|[^\W\x00-\x7f]")  # In Chinese, each character counts as one.
+_CHINESE = re.compile("[\u4e00-\u9fff]+")
 
 
 def words_and_pairs(text: str) -> list[str]:
@@ -21,7 +22,13 @@ def words_and_pairs(text: str) -> list[str]:
 def word_parts(text: str) -> list[str]:
     """They let a misspelt or inflected word still match."""
     padded = [f" {word} " for word in _words(text) if word.isascii()]
-    return [w[at : at + n] for w in padded for n in (3, 4, 5) for at in range(len(w) - n + 1)]
+    parts = [w[at : at + n] for w in padded for n in (3, 4, 5) for at in range(len(w) - n + 1)]
+    runs = _CHINESE.findall(text)  # Its words have no spaces, and mostly two characters.
+    return parts + [r[at : at + n] for r in runs for n in (2, 3) for at in range(len(r) - n + 1)]
+
+
+def is_chinese(text: str) -> bool:
+    return sum(map(len, _CHINESE.findall(text))) > len(re.findall("[a-z]+", text.lower()))
 
 
 def _words(text: str) -> list[str]:
