@@ -45,13 +45,22 @@ def read_by_examples(report: Report, rules: RuleSet) -> Meaning:
 
 
 def assess_report(
-    report: Report, rules: RuleSet, explain: bool = False, reader: Reader | None = read_by_examples
+    report: Report,
+    rules: RuleSet,
+    explain: bool = False,
+    reader: Reader | None = read_by_examples,
+    second_reader: Reader | None = None,
 ) -> Assessment:
-    return assess(report, rules, DARKNET, explain, reader)
+    return assess(report, rules, DARKNET, explain, reader, second_reader)
 
 
-def assess_sources(sources: Iterable[Source], rules: RuleSet, explain: bool = False) -> Assessment:
-    return assess_report(parse_sources(sources), rules, explain)
+def assess_sources(
+    sources: Iterable[Source],
+    rules: RuleSet,
+    explain: bool = False,
+    second_reader: Reader | None = None,
+) -> Assessment:
+    return assess_report(parse_sources(sources), rules, explain, second_reader=second_reader)
 
 
 def advise(report: Report, rule: Rule) -> Diagnosis:

@@ -2,12 +2,12 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from triage.intake.source import Source
-from triage.pipeline import parse_sources
 from triage.engine.rules.shipped import shipped_rules
+from triage.intake.source import Source
 from triage.meaning.classifier import _solved
 from triage.meaning.local_reader import read_meaning
 from triage.meaning.word_index import WordIndex, word_parts
+from triage.pipeline import parse_sources
 
 
 def test_the_solver_agrees_with_numpy():

@@ -14,6 +14,7 @@ from tqdm import tqdm
 from triage.bot.archive.past_issues import import_thread, with_comments
 from triage.bot.conversation.thread import Thread
 from triage.bot.policy.settings import PATH, Settings, read_settings
+from triage.cli.backtest import add_ask_model
 from triage.errors import InputError, TriageError
 from triage.forges.github.app import connect
 from triage.forges.github.gh_listing import GH_FIELDS, listed_issues
@@ -22,6 +23,7 @@ from triage.forges.posts import REPOSITORY, Issue
 from triage.forges.protocol import ForgeError
 from triage.forges.retries import with_retries
 from triage.rendering.phrases import printable
+from triage.second_reader.choosing import for_history
 from triage.store.database import describe, open_database
 from triage.store.rules import load_rules
 from triage.store.threads import stored_versions
@@ -41,6 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         f" gh issue list --state all --limit 100000 --json {GH_FIELDS}",
     )
     add("--attachments", action="store_true", help="also download and read them, which is slow")
+    add_ask_model(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -48,7 +51,7 @@ def run(options: argparse.Namespace) -> int:
     if not REPOSITORY.fullmatch(name):
         raise InputError(f"{options.repository!r} is not OWNER/REPO")
     engine = open_database()
-    rules = load_rules(engine)
+    rules, second = load_rules(engine), for_history(engine, options.ask_model)
     if options.file:
         settings, entries = Settings(), _from_file(options.file, name)
     else:
@@ -68,7 +71,9 @@ def run(options: argparse.Namespace) -> int:
             if known and known >= issue.updated_at:
                 skipped += 1
             else:
-                import_thread(engine, name, read(), rules, settings.options, options.attachments)
+                import_thread(
+                    engine, name, read(), rules, settings.options, second, options.attachments
+                )
                 imported += 1
             bar.update(max(0, bar.total - issue.number + 1 - bar.n))
         bar.update((bar.total or 0) - bar.n)

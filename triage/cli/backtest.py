@@ -10,6 +10,7 @@ from triage.engine.rules.schema import Rule
 from triage.errors import InputError
 from triage.maintenance.checking import read_rule_files
 from triage.maintenance.validation import valid_rules
+from triage.second_reader.choosing import for_history
 from triage.store.database import open_database
 from triage.store.history import Change, backtest, rerun
 from triage.store.queries.export import FORMATS
@@ -24,7 +25,13 @@ def configure_backtest(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--format", choices=FORMATS, default="table")
     parser.add_argument("--limit", metavar="N", help="try only the newest N candidates")
+    add_ask_model(parser)
     add_filters(parser)
+
+
+def add_ask_model(parser: argparse.ArgumentParser) -> None:
+    purpose = "also ask the second reader about texts that it has not seen"
+    parser.add_argument("--ask-model", action="store_true", help=purpose)
 
 
 def run_backtest(options: argparse.Namespace) -> int:
@@ -33,7 +40,9 @@ def run_backtest(options: argparse.Namespace) -> int:
     engine, selection = open_database(), selection_from(options)
     stored = {entry.id: [entry.rule] for entry in stored_rules(engine)}
     rules = [rule for name in options.rules for rule in stored.get(name) or _read_rules(Path(name))]
-    result = backtest(engine, rules, options.disable, selection)
+    result = backtest(
+        engine, rules, options.disable, selection, for_history(engine, options.ask_model)
+    )
     answer = Answer([field.name for field in fields(Change)], list(map(astuple, result.changes)))
     if result.changes or options.format != "table":
         sys.stdout.write(FORMATS[options.format](answer))
@@ -47,7 +56,9 @@ def run_backtest(options: argparse.Namespace) -> int:
 
 
 def run_rerun(options: argparse.Namespace) -> int:
-    print(f"Stored issues with a new outcome: {rerun(open_database()):,}. Nothing was posted.")
+    engine = open_database()
+    changed = rerun(engine, second_reader=for_history(engine, options.ask_model))
+    print(f"Stored issues with a new outcome: {changed:,}. Nothing was posted.")
     return 0
 
 

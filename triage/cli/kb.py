@@ -4,13 +4,14 @@ import argparse
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from triage.cli.backtest import configure_backtest, run_backtest, run_rerun
+from triage.cli.backtest import add_ask_model, configure_backtest, run_backtest, run_rerun
 from triage.engine.rules.rule_files import split_rules
 from triage.engine.rules.shipped import describe
 from triage.errors import RuleError, TriageError
 from triage.maintenance.checking import check_rules, count_rules, read_rule_files
 from triage.maintenance.evaluation import evaluate
 from triage.rendering.phrases import printable
+from triage.second_reader.choosing import second_reader
 from triage.store import rules as store
 from triage.store.database import open_database
 
@@ -44,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     score = action("eval", _eval, "score the rules on a folder with a labels.jsonl")
     score.add_argument("folder", type=Path)
     configure_backtest(action("backtest", run_backtest, "try a rule on the stored issues"))
-    action("rerun", run_rerun, "assess the stored issues again; posts nothing")
+    add_ask_model(action("rerun", run_rerun, "assess the stored issues again; posts nothing"))
 
 
 def run(options: argparse.Namespace) -> int:
@@ -172,10 +173,14 @@ def _export(options: argparse.Namespace) -> int:
 
 
 def _eval(options: argparse.Namespace) -> int:
-    result = evaluate(options.folder, store.load_rules(open_database()))
+    engine = open_database()
+    second = second_reader(engine)
+    result = evaluate(options.folder, store.load_rules(engine), second)
     _print_lines(result.misses)
     for measure, (hits, total) in result.counts.items():
         print(f"{measure:18}{hits / total:7.1%}  {hits}/{total}")
+    if second and second.failures:
+        print(f"The model gave nothing of use for {_count(second.failures, 'post')}.")
     return 0
 
 

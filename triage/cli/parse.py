@@ -9,6 +9,7 @@ import sys
 from functools import partial
 
 from triage.cli.streams import echoed, with_progress
+from triage.engine.offering import Reader
 from triage.engine.rules.rule_set import RuleSet
 from triage.errors import InputError
 from triage.intake.source import Source
@@ -42,16 +43,16 @@ def run(options: argparse.Namespace) -> int:
     elif options.tee and "-" in files:
         # Ctrl+C stops darknet, which closes the pipe; what it printed is then diagnosed.
         signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    rules = rules_in_use()
+    rules, second = rules_in_use(), _second_reader()
     if not options.each:
-        _answer(files, rules, options)
+        _answer(files, rules, second, options)
         return 0
     failures = []
     for file in files:
         if options.format == "text":
             print(f"==> {printable(file)} <==")
         try:
-            _answer([file], rules, options)
+            _answer([file], rules, second, options)
         except InputError as error:
             failures.append(error)
             if options.format != "markdown":
@@ -71,7 +72,17 @@ def _is_a_sentence(files: list[str]) -> bool:
     return bool(has_words) and not names_a_file and not any(map(os.path.lexists, files))
 
 
-def _answer(files: list[str], rules: RuleSet, options: argparse.Namespace) -> None:
+def _second_reader() -> Reader | None:
+    if not os.environ.get("TRIAGE_MODEL_URL"):
+        return None  # Without the time that its imports take.
+    from triage.second_reader.choosing import second_reader
+
+    return second_reader()
+
+
+def _answer(
+    files: list[str], rules: RuleSet, second: Reader | None, options: argparse.Namespace
+) -> None:
     last_output = bytearray()
     watch = partial(echoed, last_output=last_output) if options.tee else with_progress
     report = parse_sources(watch(Source.from_path(file)) for file in files)
@@ -79,7 +90,7 @@ def _answer(files: list[str], rules: RuleSet, options: argparse.Namespace) -> No
         from triage.doctor import add_machine_facts
 
         add_machine_facts(report)
-    assessment = assess_report(report, rules, options.explain)
+    assessment = assess_report(report, rules, options.explain, second_reader=second)
     interrupted = signal.getsignal(signal.SIGINT) is signal.SIG_DFL
     if options.tee and files == ["-"] and assessment.verdict == "no-failure" and not interrupted:
         note_if_broken_off(report, bytes(last_output))

@@ -18,6 +18,7 @@ from triage.forges.posts import REPOSITORY
 from triage.forges.protocol import ForgeError
 from triage.forges.retries import with_retries
 from triage.rendering.phrases import printable
+from triage.second_reader.choosing import second_reader
 from triage.store.rules_in_use import rules_in_use
 
 _LONGEST_WAIT = 120
@@ -42,7 +43,7 @@ def run(options: argparse.Namespace) -> int:
         _say("silent: this event asks nothing of us")
         return 0
     name, number, occasion = target
-    occasion = replace(occasion, dry_run=options.dry_run)
+    occasion = replace(occasion, dry_run=options.dry_run, second_reader=second_reader())
     rules = rules_in_use()
     outcome = with_retries(lambda: _visit(name, number, rules, occasion), _LONGEST_WAIT, _say)
     if isinstance(outcome, str):

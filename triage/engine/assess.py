@@ -22,18 +22,38 @@ _ASK_DOCTOR = (FixStep(use="run-doctor"),)
 
 
 def assess(
-    report: Report, rules: RuleSet, domain: Domain, explain: bool, reader: Reader | None
+    report: Report,
+    rules: RuleSet,
+    domain: Domain,
+    explain: bool,
+    reader: Reader | None,
+    second_reader: Reader | None,
 ) -> Assessment:
+    """`second_reader` is asked only where no diagnosis is stated."""
+    tried, meaning = _read(report, rules, domain, reader)
+    is_open = report.intent != "solved" and (
+        has_words(report) or tried.unexplained or tried.possible
+    )
+    if second_reader and is_open and not tried.stated and (chosen := second_reader(report, rules)):
+        local = meaning or chosen
+        meaning = replace(chosen, crashes=local.crashes, nearest=local.nearest)
+    return _conclude(tried, meaning, rules, domain, explain)
+
+
+def _read(
+    report: Report, rules: RuleSet, domain: Domain, reader: Reader | None
+) -> tuple["_Tried", Meaning | None]:
     """`reader` is asked only where there are words, and the console lines do not settle it."""
     if not (reader and has_words(report)) or report.intent == "solved":
-        return _conclude(_try_rules(report, rules, domain), None, rules, domain, explain)
+        return _try_rules(report, rules, domain), None
     tried = _try_rules(replace(report, intent="failure"), rules, domain)
     if any(footing(attempt) in (Footing.LOG, Footing.FINDING) for attempt in tried.stated):
-        return _conclude(tried, None, rules, domain, explain)
+        return tried, None
     meaning = reader(report, rules)
-    if meaning.intent != "failure":
-        tried = _try_rules(replace(report, intent=meaning.intent), rules, domain)
-    return _conclude(tried, meaning, rules, domain, explain)
+    intent = meaning.intent if meaning else report.intent
+    if intent != "failure":
+        tried = _try_rules(replace(report, intent=intent), rules, domain)
+    return tried, meaning
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,14 +84,22 @@ def _conclude(
 ) -> Assessment:
     main, stated, attempts = tried.main, tried.stated, tried.attempts
     verdict = _verdict(main.report, stated, tried.possible)
-    offers = offers_of(meaning, rules, main)
+    offers = offers_of(meaning, rules, main, domain)
+    by_model = bool(meaning and meaning.by_model and (offers.answers or offers.causes))
+    if by_model and not offers.answer_is_likeliest:
+        verdict = "needs-info"
     described = offers.causes if verdict == "needs-info" else []
     # Loose words in a pattern are weaker evidence than the nearest examples.
     firm = [attempt for attempt in tried.possible if not _rests_on_a_word(attempt)]
-    possible = _one_per_cause(firm + described[:1] + tried.possible + described)[:MAX_POSSIBILITIES]
+    if by_model:
+        ranked = [_best_shown(attempt, firm) for attempt in described] + firm
+        answer_leads = offers.answer_is_likeliest
+    else:
+        ranked = firm + described[:1] + tried.possible + described
+        outranked = tried.unexplained or firm or (described and not offers.answer_is_likeliest)
+        answer_leads = bool(offers.answers) and not (stated or outranked)
+    possible = _one_per_cause(ranked)[:MAX_POSSIBILITIES]
 
-    outranked = tried.unexplained or firm or (described and not offers.answer_is_likeliest)
-    answer_leads = bool(offers.answers) and not (stated or outranked)
     # A poor result needs its answer's test, not a list of versions. A crash needs that list.
     crashes = bool(meaning and meaning.crashes)
     answered = answer_leads and (bool(offers.answers[0].rule.test) or not crashes)
@@ -93,7 +121,13 @@ def _conclude(
         answers=[word_answer(attempt, domain) for attempt in offers.answers],
         answer_leads=answer_leads,
         nearest=list(meaning.nearest) if meaning and explain else [],
+        by_model=by_model,
     )
+
+
+def _best_shown(chosen: Attempt, firm: list[Attempt]) -> Attempt:
+    """A rule that matched a line knows more of its cause than one that was only chosen."""
+    return next((attempt for attempt in firm if attempt.rule.cause == chosen.rule.cause), chosen)
 
 
 def _rests_on_a_word(attempt: Attempt) -> bool:

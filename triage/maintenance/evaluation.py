@@ -7,6 +7,7 @@ from typing import Annotated
 
 import msgspec
 
+from triage.engine.offering import Reader
 from triage.engine.rules.rule_set import RuleSet
 from triage.errors import InputError
 from triage.intake.source import Source
@@ -33,11 +34,14 @@ class Evaluation:
     misses: list[str] = field(default_factory=list)
 
 
-def evaluate(folder: Path, rules: RuleSet) -> Evaluation:
+def evaluate(folder: Path, rules: RuleSet, second_reader: Reader | None = None) -> Evaluation:
     result = Evaluation()
     for label in read_labels(folder):
-        assessment = assess_sources([Source.from_path(folder / label.file)], rules)
+        source = Source.from_path(folder / label.file)
+        assessment = assess_sources([source], rules, second_reader=second_reader)
         measures = dict(_of_cause(label, assessment)) | dict(_of_topic(label, assessment))
+        if assessment.by_model:
+            measures["model_precision"] = _leads_with_the_right_one(label, assessment)
         for measure, hit in measures.items():
             hits, total = result.counts.get(measure, (0, 0))
             result.counts[measure] = (hits + hit, total + 1)
@@ -64,6 +68,11 @@ def _answer(assessment: Assessment) -> str:
     if assessment.diagnoses:
         return assessment.diagnoses[0].cause
     return _ANSWER_FOR_VERDICT[assessment.verdict]
+
+
+def _leads_with_the_right_one(label: Label, assessment: Assessment) -> bool:
+    leading = assessment.advice if assessment.answer_leads else assessment.possibilities[0].cause
+    return leading in (label.cause, *label.also, label.topic, *label.also_topics)
 
 
 def _of_topic(label: Label, assessment: Assessment) -> Iterator[tuple[str, bool]]:

@@ -85,6 +85,14 @@ class Assessment:
     answers: list[Answer] = field(default_factory=list)  # Likely, and never stated as fact.
     answer_leads: bool = False  # The first answer is the reply, and the rest is folded.
     nearest: list[NearExample] = field(default_factory=list)  # Only beside `trials`.
+    by_model: bool = False  # A language model chose the answer or the possibility that leads.
+
+    @property
+    def advice(self) -> str | None:
+        """The id of the rule or the answer that leads the reply."""
+        if self.answer_leads:
+            return self.answers[0].topic
+        return next((found.rule for found in self.diagnoses + self.possibilities), None)
 
     @property
     def missing(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from triage.model.report import Intent
+from triage.model.report import Evidence, Intent
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,3 +19,5 @@ class Meaning:
     likely: tuple[str, ...] = ()
     crashes: bool = False  # The words tell of more than a poor result.
     nearest: tuple[NearExample, ...] = ()
+    by_model: bool = False  # A language model chose `likely`,
+    quoted: Evidence | None = None  # because of this line.

@@ -20,7 +20,7 @@ def as_json(assessment: Assessment) -> dict[str, Any]:
         "diagnoses": [_diagnosis(diagnosis) for diagnosis in assessment.diagnoses],
         "possibilities": [_diagnosis(diagnosis) for diagnosis in assessment.possibilities],
         "notes": [_diagnosis(diagnosis) for diagnosis in assessment.notes],
-        **answers_as_json(assessment.answers, assessment.nearest),
+        **answers_as_json(assessment.answers, assessment.nearest, assessment.by_model),
         "missing": assessment.missing,
         "capped": report.capped,
         "unread": [asdict(unread) for unread in report.unread],
@@ -30,9 +30,15 @@ def as_json(assessment: Assessment) -> dict[str, Any]:
     return result
 
 
-def answers_as_json(answers: list[Answer], nearest: list[NearExample]) -> dict[str, Any]:
+def answers_as_json(
+    answers: list[Answer], nearest: list[NearExample], by_model: bool
+) -> dict[str, Any]:
     explained = {"nearest_examples": [asdict(example) for example in nearest]} if nearest else {}
-    return {"answers": [_answer(answer) for answer in answers], **explained}
+    return {
+        "answers": [_answer(answer) for answer in answers],
+        "chosen_by_model": by_model,
+        **explained,
+    }
 
 
 def _answer(answer: Answer) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from triage.model.report import Evidence, Network, Report, Training
 
 MAX_QUOTED = 200
 SPARKLINE_WIDTH = 40
+BY_MODEL = "A language model chose this as the likely answer. The text is ours, not the model's."
 _SPAN = re.compile(
     r"`(?P<code>[^`]+)`|\[(?P<label>[^\[\]]+)\]\((?P<address>https://[^\s()<>`\"]+)\)"
 )

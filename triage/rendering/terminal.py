@@ -51,6 +51,8 @@ def _wrapped(text: str, first: str = "", style: str = "") -> list[Line]:
 
 
 def _answers(assessment: Assessment) -> Iterator[Line]:
+    if assessment.by_model:
+        yield from [(phrases.BY_MODEL, "dim"), _BLANK]
     if assessment.answer_leads:
         yield from _answer(assessment.answers[0], "Likely answer: ")
     elif assessment.verdict == "no-failure":

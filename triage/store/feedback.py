@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, Engine, case, delete, insert, select, update
 
-from triage.store.tables import IMPORTED, feedback, issues
+from triage.store.tables import IMPORTED, feedback, hits, issues
 from triage.store.transactions import exclusive
 
 Reaction = Literal["up", "down"]
@@ -54,7 +54,7 @@ def replace_reactions(
 def apply_ruling(connection: Connection, issue_id: int) -> None:
     ruling = connection.execute(
         select(feedback.c.kind, feedback.c.cause, feedback.c.rule, issues.c.diagnosed_cause)
-        .add_columns(issues.c.rule.label("current_rule"))
+        .add_columns(issues.c.advice.label("current_rule"))
         .join_from(feedback, issues)
         .where(feedback.c.issue_id == issue_id, feedback.c.kind.in_(_RULINGS))
         .order_by(feedback.c.created_at.desc())
@@ -72,18 +72,19 @@ def apply_ruling(connection: Connection, issue_id: int) -> None:
 def _insert(
     connection: Connection, issue_id: int, author: str, kind: str, cause: str | None, at: datetime
 ) -> None:
-    answer = select(issues.c.rule, issues.c.diagnosed_cause).where(issues.c.id == issue_id)
-    if issue := connection.execute(answer).first():
-        views = {"up": True, "down": False, "wrong": False, "cause": cause == issue.diagnosed_cause}
-        views["answer"] = cause == issue.rule
+    if issue := connection.execute(select(issues).where(issues.c.id == issue_id)).first():
+        hit = select(hits.c.cause).filter_by(issue_id=issue_id, rule=issue.advice)
+        views = {"up": True, "down": False, "wrong": False}
+        views["cause"] = views["answer"] = cause == connection.scalar(hit)
         connection.execute(
             insert(feedback).values(
                 issue_id=issue_id,
                 author=author,
                 kind=kind,
                 cause=cause,
-                rule=issue.rule,
-                agrees=views.get(kind) if issue.rule else None,
+                rule=issue.advice,
+                agrees=views.get(kind) if issue.advice else None,
+                by_model=issue.by_model,
                 created_at=at,
             )
         )

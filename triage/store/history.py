@@ -9,7 +9,7 @@ import msgspec
 from sqlalchemy import Engine, select, update
 
 from triage.engine.matching import read_line
-from triage.engine.offering import has_words
+from triage.engine.offering import Reader, has_words
 from triage.engine.rules.rule_set import RuleSet
 from triage.engine.rules.schema import Examples, Rule
 from triage.errors import RuleError
@@ -56,6 +56,7 @@ def backtest(
     add: Sequence[Rule] = (),
     disable: Sequence[str] = (),
     selection: Selection | None = None,
+    second_reader: Reader | None = None,
 ) -> Backtest:
     """What would differ with `add` in force and `disable` not, newest issue first.
 
@@ -77,19 +78,27 @@ def backtest(
             result.complete = False
             break
         result.tried += 1
-        if change := _change(row, assess_report(report, before), assess_report(report, after)):
+        both = (
+            assess_report(report, each, second_reader=second_reader) for each in (before, after)
+        )
+        if change := _change(row, *both):
             result.changes.append(change)
     return result
 
 
-def rerun(engine: Engine, touched: Sequence[Rule] | None = None) -> int:
+def rerun(
+    engine: Engine, touched: Sequence[Rule] | None = None, second_reader: Reader | None = None
+) -> int:
     """Bring stored outcomes in line with the rules, and say how many differed.
 
     With `touched`, only where those could fire. A reply that was posted stays as it was posted.
     """
     rules, changed = load_rules(engine), 0
     for batch in _batches(engine, touched, Selection()):
-        fresh = [(row, assess_report(report, rules)) for row, report in batch]
+        fresh = [
+            (row, assess_report(report, rules, second_reader=second_reader))
+            for row, report in batch
+        ]
         stale = [
             (row, assessment, render_comment(assessment))
             for row, assessment in fresh

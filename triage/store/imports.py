@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sqlalchemy import Engine
 
+from triage.engine.offering import Reader
 from triage.engine.rules.rule_set import RuleSet
 from triage.errors import InputError
 from triage.intake.source import Source
@@ -19,10 +20,13 @@ from triage.store.issues import Issue, save_issue
 from triage.store.text.excerpts import Excerpt
 
 
-def read_and_keep(sources: Iterable[Source], rules: RuleSet) -> tuple[Excerpt, Assessment]:
+def read_and_keep(
+    sources: Iterable[Source], rules: RuleSet, second_reader: Reader | None = None
+) -> tuple[Excerpt, Assessment]:
     """The pipeline, keeping an excerpt of the text as it streams by."""
     excerpt = Excerpt()
-    return excerpt, assess_report(parse_sources(sources, excerpt.record), rules)
+    report = parse_sources(sources, excerpt.record)
+    return excerpt, assess_report(report, rules, second_reader=second_reader)
 
 
 def files_in(path: Path) -> dict[Path, str]:

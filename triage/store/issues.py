@@ -213,6 +213,8 @@ def _outcome(assessment: Assessment) -> dict[str, Any]:
         "cause": first and first.cause,
         "diagnosed_cause": first and first.cause,
         "rule": assessment.answers[0].topic if assessment.answer_leads else first and first.rule,
+        "advice": assessment.advice,
+        "by_model": assessment.by_model,
         "review": None,
         "program": setup.get("program"),
         "os": setup.get("os"),

@@ -14,6 +14,7 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    false,
 )
 
 metadata = MetaData()
@@ -89,6 +90,8 @@ issues = Table(
     Column("title", Text, nullable=False),
     Column("url", Text),
     Column("digest", Text),  # Of an imported file's content.
+    Column("advice", Text),  # The rule that leads the reply: `rule`, or else a possibility's.
+    Column("by_model", Boolean, nullable=False, server_default=false()),  # It chose that one.
     Index("issues_number", "number", "repository", unique=True),
     Index("issues_digest", "digest"),
     Index("issues_created", "created_at", "id", *_FILTERED.split()),
@@ -97,6 +100,7 @@ issues = Table(
     Index("issues_setup", "generation", "cuda", "repository", "day"),
     Index("issues_reply", "reply_seconds", "repository", "day"),
     Index("issues_verdict", "verdict", "day", "repository"),
+    Index("issues_model", "by_model", "repository", "day"),
     Index("issues_gpu", "gpu"),
     Index("issues_capability", "capability"),
     Index("issues_cuda", "cuda"),
@@ -147,5 +151,6 @@ feedback = Table(
     Column("rule", Text),  # The rule that had answered the issue at the time.
     Column("agrees", Boolean),
     Column("created_at", Moment, nullable=False),
+    Column("by_model", Boolean, nullable=False, server_default=false()),
     Index("feedback_rule", "rule", "agrees"),
 )

@@ -96,6 +96,23 @@ answers = Table(
     Column("seen_at", Double, nullable=False),
 )
 
+model_choices = Table(
+    "model_choices",
+    metadata,
+    Column("digest", Text, primary_key=True),  # Of the text that the model was given.
+    Column("model", Text, primary_key=True),
+    Column("ids", Text),
+    Column("line", Integer, nullable=False),
+    Column("asked_at", Double, nullable=False),
+)
+
+model_requests = Table(
+    "model_requests",
+    metadata,
+    Column("day", Text, primary_key=True),
+    Column("requests", Integer, nullable=False),
+)
+
 
 def now(connection: Connection) -> ColumnElement[float]:
     return literal_column(_NOW[connection.dialect.name], Double)

@@ -16,6 +16,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from triage.errors import TriageError
+from triage.second_reader.choosing import second_reader
 from triage.store.database import DatabaseError
 from triage.web import json_api
 from triage.web.access import Gate
@@ -45,7 +46,7 @@ Handler = Callable[[Visit], Response]
 
 
 def create_dashboard(engine: Engine, token: str) -> Starlette:
-    site = Site(engine, Gate(token), Reruns(engine))
+    site = Site(engine, Gate(token), Reruns(engine), second_reader(engine))
     app = Starlette(
         routes=[
             _get("/", overview.show),

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from triage.engine.offering import Reader
 from triage.store.details import Details, issue_details
 from triage.store.queries.filters import Selection, whole_number
 from triage.store.queries.named import Row, ask
@@ -25,6 +26,7 @@ class Site:
     engine: Engine
     gate: Gate
     reruns: Reruns
+    second_reader: Reader | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,7 @@ class Visit:
             signed_in=self.site.gate.has_session(self.request),
             csrf=self.site.gate.form_token(self.request),
             reruns=self.site.reruns,
+            asks_model=self.site.second_reader is not None,
             **values,
         )
         return HTMLResponse(html.encode("utf-8", "replace"), status)

@@ -6,6 +6,7 @@ import threading
 from sqlalchemy import Engine
 
 from triage.engine.rules.schema import Rule
+from triage.second_reader.choosing import for_history
 from triage.store.history import rerun
 
 PATIENCE_SECONDS = 3  # A small history is up to date by the next page.
@@ -33,7 +34,8 @@ class Reruns:
     def _run(self, touched: list[Rule] | None) -> None:
         try:
             with self._turn:
-                self.changed, self.failed = rerun(self._engine, touched), False
+                stored_choices = for_history(self._engine, may_ask=False)
+                self.changed, self.failed = rerun(self._engine, touched, stored_choices), False
         except Exception:
             self.failed = True
             log.exception("re-running history failed")

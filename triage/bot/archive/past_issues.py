@@ -6,6 +6,7 @@ from triage.bot.archive.records import save_thread
 from triage.bot.conversation.thread import REPORTER, Thread
 from triage.bot.policy.diagnosing import read_posts
 from triage.bot.policy.settings import Options
+from triage.engine.offering import Reader
 from triage.engine.rules.rule_set import RuleSet
 from triage.forges.posts import Issue
 from triage.forges.protocol import ForgeError, Repository
@@ -23,8 +24,16 @@ def with_comments(repository: Repository, issue: Issue) -> Thread:
 
 
 def import_thread(
-    engine: Engine, name: str, thread: Thread, rules: RuleSet, options: Options, attachments: bool
+    engine: Engine,
+    name: str,
+    thread: Thread,
+    rules: RuleSet,
+    options: Options,
+    second_reader: Reader,
+    attachments: bool,
 ) -> None:
-    reading = read_posts(thread.sources(thread.reporters_posts()), rules, options, attachments)
+    reading = read_posts(
+        thread.sources(thread.reporters_posts()), rules, options, second_reader, attachments
+    )
     reply = render_comment(reading.assessment)
     save_thread(engine, name, thread, reading, reply, thread.answers().get(REPORTER))

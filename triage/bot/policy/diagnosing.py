@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from triage.bot.policy.issue_labels import EXTRA_ITEM
 from triage.bot.policy.settings import ExtraItem, Options
+from triage.engine.offering import Reader
 from triage.engine.rules.rule_set import RuleSet
 from triage.intake.attachments import DEFAULT_HOSTS, with_attachments
 from triage.intake.source import Post, Source
@@ -21,14 +22,18 @@ class Reading:
 
 
 def read_posts(
-    posts: list[Source], rules: RuleSet, options: Options, attachments: bool = True
+    posts: list[Source],
+    rules: RuleSet,
+    options: Options,
+    second_reader: Reader | None,
+    attachments: bool = True,
 ) -> Reading:
     excerpt = Excerpt()
     sources = with_attachments(posts, _attachment_hosts()) if attachments else posts
     report = parse_sources(sources, excerpt.record)
     if options.fork:
         _assume_fork(report, options.fork)
-    assessment = assess_report(report, rules)
+    assessment = assess_report(report, rules, second_reader=second_reader)
     if assessment.verdict == "needs-info":
         written = " ".join(s.content.body for s in posts if isinstance(s.content, Post)).lower()
         assessment.checklist += [_extra(item, written) for item in options.checklist]

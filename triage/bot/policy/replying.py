@@ -19,6 +19,7 @@ from triage.bot.policy.diagnosing import Reading, read_posts
 from triage.bot.policy.issue_labels import apply_labels
 from triage.bot.policy.rulings import apply_rulings, leading_cause
 from triage.bot.policy.settings import PATH, read_settings
+from triage.engine.offering import Reader
 from triage.engine.rules.rule_set import RuleSet
 from triage.forges.posts import Comment, Issue, Post
 from triage.forges.protocol import ForgeError, Repository
@@ -42,6 +43,7 @@ class Occasion:
     rewrite: bool = False  # Even if nobody has said anything since.
     dry_run: bool = False
     similar: Callable[[Assessment], Sequence[SimilarIssue]] = lambda _: ()
+    second_reader: Reader | None = None
 
 
 @dataclass(slots=True)
@@ -193,7 +195,12 @@ class Visit:
         return self.repository.edit_comment(ours.id, with_state(text, sealed))
 
     def _read(self, posts: Sequence[Post]) -> Reading:
-        return read_posts(self.thread.sources(posts), self.rules, self.settings.options)
+        return read_posts(
+            self.thread.sources(posts),
+            self.rules,
+            self.settings.options,
+            self.occasion.second_reader,
+        )
 
     def _by_reporter(self, command: Command) -> bool:
         return self.thread.is_reporters(command.comment)

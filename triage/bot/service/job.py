@@ -13,6 +13,7 @@ from triage.forges.github.app import App, NotInstalled
 from triage.forges.github.repository import GitHubRepository
 from triage.forges.posts import Issue
 from triage.forges.protocol import ForgeError
+from triage.second_reader.choosing import second_reader
 from triage.store import threads, work
 from triage.store.issues import similar_issues
 
@@ -72,7 +73,13 @@ def _visit(
         return "silent: it is a pull request"
 
     similar = partial(similar_issues, engine, name, number)
-    occasion = Occasion(memory.new, memory.answered, memory.posted, similar=similar)
+    occasion = Occasion(
+        memory.new,
+        memory.answered,
+        memory.posted,
+        similar=similar,
+        second_reader=second_reader(engine),
+    )
     visit = Visit(repository, issue, rules, occasion)
     outcome = visit.answer()
     for notice in outcome.notices:

@@ -1,14 +1,13 @@
 """Where GitHub is and who we are: from the environment, else from what `app create` stored."""
 
 import os
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import msgspec
 
 from triage.errors import TriageError
+from triage.settings import address_setting, token_setting
 from triage.store.database import data_folder
 
 PUBLIC_API = "https://api.github.com"
@@ -30,22 +29,11 @@ class AppCredentials:
 
 
 def api_url(default: str = PUBLIC_API) -> str:
-    url = (os.environ.get("GITHUB_API_URL") or default).strip().rstrip("/")
-    try:
-        parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        usable = False
-    if not usable or "@" in url:
-        raise TriageError("GITHUB_API_URL must be an address such as https://HOST/api/v3")
-    return url
+    return address_setting("GITHUB_API_URL", default)
 
 
 def token() -> str | None:
-    value = os.environ.get("GITHUB_TOKEN", "").strip()
-    if not re.fullmatch("[!-~]*", value):
-        raise TriageError("GITHUB_TOKEN holds characters that no token has")
-    return value or None
+    return token_setting("GITHUB_TOKEN") or None
 
 
 def app_file() -> Path:

@@ -120,7 +120,7 @@ def _summary(scope: Scope) -> Sequence[Any]:
     answered = scope.count(seconds.is_not(None))
     ordered = select(seconds).where(seconds.is_not(None)).order_by(seconds)
     middle = scope.rows(ordered.offset(max(answered - 1, 0) // 2).limit(1))
-    share = round(diagnosed / failures, 3) if failures else None
+    share = _share(diagnosed, failures)
     totals = (failures + no_failure, diagnosed, needs_info, no_failure, share)
     return scope.page([(*totals, *turns, answered, middle[0][0] if middle else None)])
 
@@ -205,13 +205,32 @@ def _rules(scope: Scope) -> Sequence[Any]:
     firing = select(hits.c.rule, func.count(), func.max(hits.c.day)).group_by(hits.c.rule)
     fired = {row[0]: tuple(row[1:]) for row in scope.rows(firing, of=hits)}
     by = (feedback.c.rule, feedback.c.agrees)
-    voting = scope.rows(select(*by, func.count()).group_by(*by), of=feedback)
+    own = select(*by, func.count()).where(~feedback.c.by_model)
+    voting = scope.rows(own.group_by(*by), of=feedback)
     votes = {(rule, agrees): count for rule, agrees, count in voting}
     rows = []
     for stored in read_rules(scope.connection):
         rule = stored.rule
         agree, disagree = votes.get((rule.id, True), 0), votes.get((rule.id, False), 0)
-        precision = round(agree / (agree + disagree), 3) if agree + disagree else None
+        precision = _share(agree, agree + disagree)
         about = (rule.id, rule.cause, rule.level, rule.status, stored.origin, stored.enabled)
         rows.append((*about, *fired.get(rule.id, (0, None)), agree, disagree, precision))
     return scope.page(sorted(rows, key=lambda row: -row[6]))
+
+
+@_query("readers", "reader agree disagree precision")
+def _readers(scope: Scope) -> Sequence[Any]:
+    """the precision of the rules, and apart from it that of the second reader"""
+    by = (feedback.c.by_model, feedback.c.agrees)
+    votes = {
+        row[:2]: row[2] for row in scope.rows(select(*by, func.count()).group_by(*by), feedback)
+    }
+    rows = []
+    for reader, by_model in (("rules", False), ("model", True)):
+        agree, disagree = votes.get((by_model, True), 0), votes.get((by_model, False), 0)
+        rows.append((reader, agree, disagree, _share(agree, agree + disagree)))
+    return scope.page(rows)
+
+
+def _share(part: int, whole: int) -> float | None:
+    return round(part / whole, 3) if whole else None

@@ -47,6 +47,7 @@ def listing(visit: Visit) -> Response:
         kinds=KINDS,
         rules=rules[selection.offset :][: selection.limit],
         total=len(rules),
+        readers=visit.ask("readers", Selection()),
         notice=NOTICES.get(visit.query.get("done", "")),
     )
 

@@ -30,7 +30,9 @@ def submit(visit: Visit) -> Response:
     if not sources:
         return show(visit, "Paste some text, or choose a file.")
     try:
-        excerpt, assessment = read_and_keep(sources, load_rules(visit.engine))
+        excerpt, assessment = read_and_keep(
+            sources, load_rules(visit.engine), visit.site.second_reader
+        )
     except InputError as error:
         return show(visit, str(error))
     return visit.page(
