@@ -4,6 +4,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from tests.chat_server import model  # noqa: F401
 from triage.meaning.sentence_model import sentence_model
 from triage.store.database import open_database
 
@@ -22,6 +23,7 @@ SLOW = (
 
 # Tests need no network. The fixture `with_model` switches it on.
 os.environ["TRIAGE_SENTENCE_MODEL"] = "off"
+os.environ.pop("TRIAGE_MODEL_URL", None)
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

@@ -10,7 +10,7 @@ from triage.meaning.sentence_model import sentence_model
 from triage.meaning.training_set import BACKGROUND, NO_REPORT, classifier_for
 from triage.model.meaning import Meaning, NearExample
 from triage.model.report import Intent, Report
-from triage.prose.cues import names_a_crash, names_a_poor_result
+from triage.prose.cues import is_a_request, names_a_crash, names_a_poor_result
 
 EXAMPLES_SHOWN = 5
 _CUE = 0.3  # What a word such as "crash" adds to the evidence of a failure.
@@ -43,6 +43,8 @@ class Scores:
 
 def read_meaning(report: Report, rules: RuleSet) -> Meaning:
     scores, cut_offs = score(report, rules), WITH_MODEL if sentence_model() else BY_WORDS
+    if is_a_request(report.title):
+        return Meaning("unstated", nearest=scores.nearest)
     answers = _best(scores.answers) if scores.lead >= cut_offs.answer else {}
     causes = {name: value for name, value in scores.causes.items() if value >= cut_offs.cause}
     offered = answers | _best(causes)

@@ -35,6 +35,13 @@ _POOR_RESULT = any_of(
     rf"{_NOT} (\w+ ){{0,2}}?detect|no (detection|box|output|result|prediction)",
     r"(very|too|so|really) slow|\w{0,20}?[测别]不[到出]",
 )
+_REQUEST = re.compile(
+    r"(?i)\W*(feature[ -]request|enhancement\W*[:\])]|please add\b|功能(请求|建议))"
+)
+
+
+def is_a_request(title: str) -> bool:
+    return _REQUEST.match(title) is not None
 
 
 def names_a_poor_result(text: str) -> bool:
