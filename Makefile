@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test test-fast lint docs dashboard benchmark
+.PHONY: demo test test-fast lint docs dashboard lock benchmark
 
 demo: .venv/installed
 	@$(BIN)/triage parse triage/samples/no-kernel-image.log
@@ -23,6 +23,11 @@ docs: .venv/installed
 
 dashboard: .venv/installed-dev
 	$(BIN)/triage dashboard --samples
+
+# The Action's exact packages. It needs uv.
+lock:
+	echo setuptools | uv pip compile --quiet pyproject.toml - --extra ocr --extra meaning \
+		--python-version 3.12 --python-platform linux --no-header --no-annotate >action.lock
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/parsing.py

@@ -8,6 +8,7 @@ answers are, and each one's time counts from when it was due.
 """
 
 import argparse
+import gzip
 import math
 import multiprocessing
 import sys
@@ -35,6 +36,18 @@ def seconds_to_comment(github, port, body):
     posted = next(c for c in github.writes if c.path.endswith(f"/{number}/comments"))
     time.sleep(0.5)  # Let it fall idle again.
     return posted.at - began
+
+
+def seconds_beside_a_huge_post(github, port):
+    """The longest that an issue waits while 90 MB of errors, all different, are being read."""
+    lines = (f"error: {n:x} is not declared in {n * 7919:x}\n" for n in range(2_300_000))
+    packed = gzip.compress("".join(lines).encode(), 1)
+    huge = github.open_issue(f"It fails: [log.gz]({github.upload('log.gz', packed)})")
+    github.deliver(github.take_events()[-1], port)
+    waits = []
+    while not github.answers(huge) and len(waits) < 60:
+        waits.append(seconds_to_comment(github, port, BODIES[len(waits) % len(BODIES)]))
+    return waits
 
 
 def seconds_to_acknowledge(events, port):
@@ -79,6 +92,7 @@ def main():
                     sys.exit(f"work failed: {server.log('work failed')[0]}")
                 time.sleep(0.5)
             drained = time.monotonic() - sent
+            beside = seconds_beside_a_huge_post(github, server.port)
 
     median, p99 = times[len(times) // 2], times[math.ceil(len(times) * 0.99) - 1]
     print(f"Acknowledging {count} deliveries at {RATE} a second (target: p99 within 100 ms)")
@@ -86,7 +100,8 @@ def main():
     print(f"  the last comment came {drained:.1f} s after the last delivery")
     print(f"From delivery to comment on an idle server, {IDLE_ISSUES} issues (target: 2 s)")
     print(f"  first {idle[0]:.2f} s, median {sorted(idle)[5]:.2f} s, worst {max(idle):.2f} s")
-    return int(p99 > ACKNOWLEDGE_TARGET or max(idle) > COMMENT_TARGET)
+    print(f"Beside one huge post, {len(beside)} issues (target: 2 s): worst {max(beside):.2f} s")
+    return int(p99 > ACKNOWLEDGE_TARGET or max(idle + beside) > COMMENT_TARGET)
 
 
 if __name__ == "__main__":

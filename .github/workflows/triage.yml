@@ -5,6 +5,8 @@ on:
     types: [opened, edited, reopened]
   issue_comment:
     types: [created, edited, deleted]
+  schedule:
+    - cron: "17 */6 * * *"
 
 permissions:
   contents: read

@@ -5,12 +5,13 @@ from sqlalchemy import select, text, update
 
 from tests.bot.doubles.fake import FakeGitHub
 from tests.bot.doubles.servers import app_environment
+from tests.gitea import gitea_server  # noqa: F401
 from tests.postgres import postgres_server, postgres_url  # noqa: F401
 from triage.bot.service.inbox import Inbox
+from triage.bot.service.sites import configured_sites
 from triage.bot.service.worker import work_once
 from triage.forges import retries
 from triage.forges.github import credentials
-from triage.forges.github.app import App
 from triage.store.database import open_database
 from triage.store.work import failed_work
 from triage.store.work_tables import pauses, work
@@ -21,8 +22,8 @@ def github(tmp_path, monkeypatch, filled_database):
     """Whatever a test runs talks to the fake, with none of the developer's own credentials."""
     for name in ("TRIAGE_APP_ID", "TRIAGE_PRIVATE_KEY_FILE", "TRIAGE_WEBHOOK_SECRET"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.delenv("GITHUB_TOKEN", raising=False)
-    monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
+    for name in ("GITHUB_TOKEN", "GITHUB_ACTIONS", "FORGEJO_URL", "FORGEJO_TOKEN"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(credentials, "data_folder", lambda: tmp_path / "data")
     monkeypatch.setattr(retries, "WAITS", (0.01,) * len(retries.WAITS))
     with FakeGitHub() as fake:
@@ -48,15 +49,15 @@ class Bot:
 
     def __init__(self, github):
         self.github, self.engine = github, open_database()
-        self.app = App(credentials.app_credentials())
+        [self.site] = configured_sites()
 
     def hear(self):
         for event in self.github.take_events():
             payload = json.dumps(event.payload).encode()
-            Inbox(self.engine, self.app.id).take(event.guid, event.kind, payload)
+            Inbox(self.engine).take(self.site, event.guid, event.kind, payload)
 
     def work(self):
-        while work_once(self.engine, self.app):
+        while work_once(self.engine, [self.site]):
             self.hear()
 
     def settle(self):

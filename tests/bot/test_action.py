@@ -5,10 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
 
 from tests.bot.doubles.fake import ACTIONS_BOT, WORKFLOW_TOKEN
 from tests.bot.doubles.posts import QUESTION, QUESTION_TITLE, VAGUE, missing_file
@@ -47,6 +49,14 @@ def test_docker_is_sent_exactly_what_it_copies():
     copied = {name for line in lines if line.startswith("COPY") for name in line.split()[1:-1]}
     sent = {line[1:] for line in (ROOT / ".dockerignore").read_text().split("\n") if "!" in line}
     assert copied == sent <= {path.name for path in ROOT.iterdir()}
+
+
+def test_the_action_pins_every_package_that_it_needs():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
+    pinned = dict(line.split("==") for line in (ROOT / "action.lock").read_text().split())
+    for needed in map(Requirement, project["dependencies"] + extras["ocr"] + extras["meaning"]):
+        assert pinned[needed.name.lower()] in needed.specifier, "run `make lock`"
 
 
 def test_no_expression_is_pasted_into_a_script():

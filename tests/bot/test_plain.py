@@ -37,7 +37,7 @@ def test_the_server_answers_once_and_edits(github, plain, bot):
     number = github.open_issue(VAGUE)
     bot.settle()
     assert github.labels(number) == ["needs-info"]
-    catch_up(bot.engine, bot.app)
+    catch_up(bot.engine, bot.site)
     github.comment(number, github.answer(number), "other[bot]")
     github.comment(number, "/triage mute", "helper")  # Whose rights nobody can confirm.
     github.comment(number, missing_file())
@@ -64,7 +64,7 @@ def test_reply_finds_its_comment_and_no_copy_of_it(github, plain, monkeypatch, t
     for _ in range(2):
         assert main(["reply", "acme/darknet#1"]) == 0
         assert "data/train.txt" in github.answer(number, login)
-        github.delete_comment(github.answers(number, login)[0]["id"])
+        github.delete_comment(github.answers(number, login)[0]["id"])  # First only the trimmed one.
     assert github.answer(number, "stranger") == copy
 
 
@@ -82,12 +82,13 @@ def test_lists_that_cannot_be_read_are_no_uninstall(github, bot):
     missing = refusal(404, "Not Found")
     answers = {"installations": Answer(200, []), "repositories": missing, "installation": missing}
     github.before = lambda call: answers.get(call.path.rpartition("/")[2])
-    catch_up(bot.engine, bot.app)
+    catch_up(bot.engine, bot.site)
     bot.settle()
     assert github.answers(number)
 
 
 def test_an_app_that_was_renamed_knows_its_comment(github, bot):
+    github.files[".github/triage.yml"] = "follow_up: false"
     number = github.open_issue(VAGUE)
     bot.settle()
     github.answers(number, BOT)[0]["user"] = user("renamed[bot]")

@@ -1,6 +1,7 @@
 """`triage reply`, by hand and with an event file as the Action runs it."""
 
 import json
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -36,6 +37,7 @@ def test_run_again_it_edits_its_own_comment(github, request, monkeypatch, capsys
         request.getfixturevalue("as_app")
     else:
         monkeypatch.setenv("GITHUB_TOKEN", PERSONAL_TOKEN if login == "owner" else WORKFLOW_TOKEN)
+    github.files[".github/triage.yml"] = "follow_up: false"
     number = github.open_issue(VAGUE)
     github.comment(number, f"{MARKER}\nI pasted this.", "stranger")
     github.comment(number, f"{MARKER}\nI echoed this.", "other[bot]")
@@ -141,7 +143,8 @@ def test_a_workflow_creates_a_comment_only_on_opened_or_triage(github, workflow)
     workflow()
     assert "data/train.txt" in github.answer(number, ACTIONS_BOT)
 
-    github.delete_comment(github.answers(number, ACTIONS_BOT)[0]["id"])
+    for comment in github.answers(number, ACTIONS_BOT):
+        github.delete_comment(comment["id"])
     workflow()
     github.change_issue(number, body=OUT_OF_MEMORY)
     workflow()
@@ -183,3 +186,30 @@ def test_a_workflows_log_takes_no_commands_from_a_reporter(github, workflow, mon
     workflow("--dry-run")
     first, *_, last = capsys.readouterr().out.splitlines()
     assert last == f"::{first.removeprefix('::stop-commands::')}::"
+
+
+@pytest.mark.parametrize("first_run", ["dropped", "failed"])
+def test_a_later_run_that_day_catches_up(github, workflow, tmp_path, first_run):
+    number = github.open_issue(missing_file())
+    if first_run == "failed":
+        github.before = lambda call: refusal(422, "No") if "body" in (call.body or {}) else None
+        (tmp_path / "opened.json").write_text(json.dumps(github.take_events()[-1].payload))
+        assert main(["reply", "--event", str(tmp_path / "opened.json")]) == 2
+        github.before = lambda call: None
+    github.comment(number, "Me too.", "stranger")
+    workflow()
+    assert "data/train.txt" in github.answer(number, ACTIONS_BOT)
+    assert github.labels(number) == ["area: data"]
+
+
+def test_a_scheduled_run_answers_todays_missed_issues_and_no_old_ones(
+    github, workflow, monkeypatch
+):
+    monkeypatch.setenv("GITHUB_REPOSITORY", github.name)
+    hour_ago = f"{datetime.now(UTC) - timedelta(hours=1):%Y-%m-%dT%H:%M:%SZ}"
+    for created in (hour_ago, "2020-01-01T00:00:00Z"):
+        github.open_issue(missing_file(), created_at=created, updated_at=hour_ago)
+    github.open_issue(missing_file())  # Its own run is under way.
+    github.emit("schedule", None, "owner", schedule="17 */6 * * *")
+    workflow()
+    assert [len(github.answers(number, ACTIONS_BOT)) for number in (1, 2, 3)] == [1, 0, 0]

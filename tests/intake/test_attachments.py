@@ -6,9 +6,10 @@ import pytest
 
 from tests.intake.samples import unread_of
 from triage.errors import InputError
+from triage.forges.github.repository import UPLOAD_HOSTS
 from triage.intake import limits
-from triage.intake.attachments import DEFAULT_HOSTS, with_attachments
-from triage.intake.download import check_address
+from triage.intake.attachments import with_attachments
+from triage.intake.download import Access, check_address
 from triage.intake.passages import read_passages
 from triage.intake.source import Source
 
@@ -55,7 +56,9 @@ def serve():
 
 def read_linking(server, names, hosts=None):
     body = "Help\n" + "\n".join(f"[{name}](http://{server.host}/files/1/{name})" for name in names)
-    sources = with_attachments([Source.from_post("issue", body, part=2)], hosts or [server.host])
+    sources = with_attachments(
+        [Source.from_post("issue", body, part=2)], Access(hosts or [server.host])
+    ).sources
     items = list(read_passages(sources))
     assert items[0].text.strip() == "Help"
     return items[1:]
@@ -95,9 +98,9 @@ def test_an_unlisted_host_is_never_contacted_directly_or_by_redirect(serve):
     ],
 )
 def test_only_the_exact_host_over_https_passes_the_check(address):
-    check_address("https://GitHub.com/a", DEFAULT_HOSTS)
+    check_address("https://GitHub.com/a", Access(UPLOAD_HOSTS))
     with pytest.raises(InputError):
-        check_address(address, DEFAULT_HOSTS)
+        check_address(address, Access(UPLOAD_HOSTS))
 
 
 @pytest.mark.parametrize(

@@ -205,7 +205,7 @@ def test_failed_work_is_shown_and_retried(client, sqlite):
         with sqlite.begin() as connection:
             want(connection, "o/r", number)
             add_delivery(connection, f"guid-{number}", "issues", "opened", ("o/r", number))
-        fail(sqlite, claim(sqlite), "GitHub answered 502")
+        fail(sqlite, claim(sqlite, [""]), "GitHub answered 502")
     page = client.get("/deliveries").text
     assert "GitHub answered 502" in page and "guid-3" in page
     post(client, "/deliveries/retry", repository="o/r", number="2")

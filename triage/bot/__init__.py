@@ -1,4 +1,4 @@
-"""The bot. Each part imports only from those below it, and only `service` knows GitHub.
+"""The bot. Each part imports only from those below it, and only `service` knows the forges.
 
 service        the server's inbox, workers and catch-up
 archive        threads as stored for the dashboard; importing past issues

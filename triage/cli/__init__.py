@@ -19,13 +19,15 @@ COMMANDS = {
     "run": "run darknet or its build, and say why it failed",
     "fix": "mend a training set-up's cfg, .data file, lists and labels",
     "doctor": "check this machine, a darknet binary and a training set-up",
-    "reply": "answer one GitHub issue",
-    "serve": "run the GitHub App's server and the dashboard",
+    "reply": "answer one issue on GitHub, Forgejo or Gitea",
+    "serve": "run the bot's server and the dashboard",
     "app": "register the GitHub App",
+    "forgejo": "add the bot to a repository on Forgejo or Gitea",
     "backfill": "import a repository's past issues, posting nothing",
     "import": "store local logs and posts for the dashboard",
-    "dashboard": "open the dashboard, with no GitHub credentials",
+    "dashboard": "open the dashboard, with no forge's credentials",
     "query": "ask the database a question",
+    "scrub": "hide secrets in the issues that are already stored",
     "kb": "list, check, add and test rules",
 }
 EXTRA_FOR_MODULE = {

@@ -9,7 +9,7 @@ import webbrowser
 
 from triage.errors import InputError, TriageError
 from triage.forges.github.credentials import api_url, app_file
-from triage.forges.github.manifest import manifest_for, register
+from triage.forges.github.manifest import SETTINGS_FILE, manifest_for, register
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--name", help="unique on GitHub; you can change it on GitHub's page")
     add("--org", help="the organization that will own it (default: you)")
     add("--public", action="store_true", help="let other accounts install it")
-    add("--private-repos", action="store_true", help="also ask to read contents, for triage.yml")
+    add("--private-repos", action="store_true", help="ask to read all files, for extra_rules")
     add("--port", type=int, default=0, help="for the page on 127.0.0.1 (default: a free one)")
     add("--no-browser", action="store_true", help="only print the page's address")
 
@@ -42,6 +42,8 @@ def run(options: argparse.Namespace) -> int:
     print(f"The App's secrets are in {app_file()}, which only you can read.")
     if not has_secret:
         print("It has no webhook secret: set one in its settings and in TRIAGE_WEBHOOK_SECRET.")
+    if not options.private_repos:
+        print(f'In its settings, under Permissions, give "Single file" the path {SETTINGS_FILE}.')
     print(f"Install it at {install_page}, and run: triage serve")
     return 0
 

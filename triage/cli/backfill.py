@@ -16,12 +16,16 @@ from triage.bot.conversation.thread import Thread
 from triage.bot.policy.settings import PATH, Settings, read_settings
 from triage.cli.backtest import add_ask_model
 from triage.errors import InputError, TriageError
-from triage.forges.github.app import connect
+from triage.forges.connecting import forgejo_for, open_repository, repository_named
+from triage.forges.failures import ForgeError
+from triage.forges.github.api import Api
+from triage.forges.github.credentials import PUBLIC_API
 from triage.forges.github.gh_listing import GH_FIELDS, listed_issues
 from triage.forges.github.repository import GitHubRepository
-from triage.forges.posts import REPOSITORY, Issue
-from triage.forges.protocol import ForgeError
+from triage.forges.posts import Issue
+from triage.forges.protocol import Repository
 from triage.forges.retries import with_retries
+from triage.model.places import key_of
 from triage.rendering.phrases import printable
 from triage.second_reader.choosing import for_history
 from triage.store.database import describe, open_database
@@ -47,33 +51,36 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    name = re.sub(r"^https://[^/]+/|(\.git|/issues)?/?$", "", options.repository).lower()
-    if not REPOSITORY.fullmatch(name):
-        raise InputError(f"{options.repository!r} is not OWNER/REPO")
+    site, name = repository_named(options.repository)
+    client = None if options.file else forgejo_for(site)
+    key = key_of(client.host if client else "", name)
     engine = open_database()
     rules, second = load_rules(engine), for_history(engine, options.ask_model)
     if options.file:
         settings, entries = Settings(), _from_file(options.file, name)
+        repository: Repository = GitHubRepository(Api(PUBLIC_API), name)  # Only for its uploads.
     else:
-        repository = GitHubRepository(_retried(lambda: connect(name))[0], name)
+        repository = _retried(lambda: open_repository(site, name))
         settings = _retried(lambda: read_settings(repository.file, rules))
-        entries = _from_github(repository)
+        entries = _from_forge(repository)
     for problem in settings.problems:
         _say(f"{PATH}: {problem}")
     rules = settings.applied_to(rules)
 
-    stored, imported, skipped = stored_versions(engine, name), 0, 0
+    stored, imported, skipped = stored_versions(engine, key), 0, 0
     with tqdm(unit=" numbers", desc=name, disable=None) as bar:
-        # Issues come newest first, and the highest number is the only total that GitHub gives.
+        # Issues come newest first, and the highest number is the only total that a forge gives.
         for issue, read in entries:
             bar.total = bar.total or issue.number
             known = stored.get(issue.number)
             if known and known >= issue.updated_at:
                 skipped += 1
             else:
-                import_thread(
-                    engine, name, read(), rules, settings.options, second, options.attachments
+                thread = read()
+                access = (
+                    repository.downloads(thread.reporters_posts()) if options.attachments else None
                 )
+                import_thread(engine, key, thread, rules, settings.options, second, access)
                 imported += 1
             bar.update(max(0, bar.total - issue.number + 1 - bar.n))
         bar.update((bar.total or 0) - bar.n)
@@ -81,7 +88,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _from_github(repository: GitHubRepository) -> Iterator[Entry]:
+def _from_forge(repository: Repository) -> Iterator[Entry]:
     address = None
     while True:
         try:

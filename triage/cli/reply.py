@@ -2,32 +2,27 @@
 
 import argparse
 import os
-import re
 import sys
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
-from triage.bot.policy.replying import Occasion, Outcome, Visit
+from triage.bot.policy.occasion import CATCH_UP_WITHIN, Occasion
+from triage.bot.policy.replying import Visit
 from triage.engine.rules.rule_set import RuleSet
 from triage.errors import InputError, TriageError
-from triage.forges.github.app import connect
-from triage.forges.github.credentials import PUBLIC_API, api_url
-from triage.forges.github.events import ACTIONS, read_event
-from triage.forges.github.repository import GitHubRepository
-from triage.forges.posts import REPOSITORY
-from triage.forges.protocol import ForgeError
+from triage.forges.connecting import issue_named, open_repository, repository_named
+from triage.forges.events import ACTIONS, read_event
+from triage.forges.failures import ForgeError
 from triage.forges.retries import with_retries
 from triage.rendering.phrases import printable
 from triage.second_reader.choosing import second_reader
 from triage.store.rules_in_use import rules_in_use
 
 _LONGEST_WAIT = 120
-_NAME = rf"(?P<name>{REPOSITORY.pattern})"
-_SHORT = re.compile(rf"{_NAME}#(?P<number>[1-9]\d{{0,8}})", re.ASCII)
-_ADDRESS = re.compile(
-    rf"(?:https?://)?(?P<host>[^/]+)/{_NAME}/(?:issues|pull)/(?P<number>[1-9]\d{{0,8}})([/?#].*)?",
-    re.ASCII,
-)
+_OWN_RUN = timedelta(minutes=20)  # An issue that changed since may still have a run of its own.
+Target = tuple[str, str, int]  # The site, the repository and the number.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,29 +33,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    target = _from_event(options.event) if options.event else _from_name(options.issue.strip())
-    if target is None:
+    if options.event:
+        targets, occasion = _from_event(options.event)
+    else:
+        targets, occasion = [issue_named(options.issue.strip())], Occasion(new=True, rewrite=True)
+    if not targets:
         _say("silent: this event asks nothing of us")
         return 0
-    name, number, occasion = target
     occasion = replace(occasion, dry_run=options.dry_run, second_reader=second_reader())
     rules = rules_in_use()
-    outcome = with_retries(lambda: _visit(name, number, rules, occasion), _LONGEST_WAIT, _say)
-    if isinstance(outcome, str):
-        _say(f"{name}#{number}: {outcome}")
-        return 0
-    if outcome.dry_run:
-        _show(outcome.text)
-    for notice in outcome.notices:
-        _say(notice)
-    _say(f"{name}#{number}: {outcome.done}")
+    for target in targets:
+        done = with_retries(partial(_visit, target, rules, occasion), _LONGEST_WAIT, _say)
+        _say(f"{target[1]}#{target[2]}: {done}")
     return 0
 
 
-def _visit(name: str, number: int, rules: RuleSet, occasion: Occasion) -> Outcome | str:
-    api, login = connect(name, must_write=not occasion.dry_run)
+def _visit(target: Target, rules: RuleSet, occasion: Occasion) -> str:
+    site, name, number = target
+    repository = open_repository(site, name, must_write=not occasion.dry_run)
     try:
-        issue = GitHubRepository(api, name).issue(number)
+        issue = repository.issue(number)
     except ForgeError as error:
         if error.status not in (404, 410):
             raise
@@ -69,34 +61,49 @@ def _visit(name: str, number: int, rules: RuleSet, occasion: Occasion) -> Outcom
         raise TriageError(f"{name}#{number} does not exist, or is not ours to see") from None
     if issue.pull_request is not None:
         return "silent: it is a pull request"
-    # It may have been transferred, and its labels and settings are then its new home's.
-    return Visit(GitHubRepository(api, issue.home or name, login), issue, rules, occasion).answer()
+    if issue.home not in (None, name.lower()):  # Its labels and settings are its new home's.
+        repository = open_repository(site, issue.home or name, must_write=not occasion.dry_run)
+    visit = Visit(repository, issue, rules, occasion).answer()
+    if visit.dry_run:
+        _show(visit.drafter.draft.text)
+    for notice in visit.notices:
+        _say(notice)
+    return visit.done
 
 
-def _from_name(text: str) -> tuple[str, int, Occasion]:
-    found = _SHORT.fullmatch(text) or _ADDRESS.fullmatch(text)
-    if found is None:
-        raise InputError(f"{text!r} is neither OWNER/REPO#N nor an issue's address")
-    host = found.groupdict().get("host", "github.com").lower().removeprefix("www.")
-    if host != "github.com" and api_url() == PUBLIC_API:
-        raise InputError(f"for an issue on {host}, set GITHUB_API_URL to https://{host}/api/v3")
-    return found["name"], int(found["number"]), Occasion(new=True, rewrite=True)
-
-
-def _from_event(path: Path) -> tuple[str, int, Occasion] | None:
-    """With no memory, only the event at hand may start a comment: any other could bring back one
-    that was removed."""
+def _from_event(path: Path) -> tuple[list[Target], Occasion]:
+    """With no memory, only what is recent may start a comment: anything older could bring back
+    one that was removed."""
     try:
         event = read_event(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    created = event.comment.id if event.comment and event.action == "created" else None
+    occasion = Occasion(
+        event.action == "opened",
+        fresh=lambda comment: comment.id == created,
+        in_workflow=True,
+        after_deletion=event.action == "deleted",
+    )
+    if event.schedule:
+        name = event.repository.full_name if event.repository else None
+        return _changed_today(name or os.environ.get("GITHUB_REPOSITORY", "")), occasion
     kind = "issue_comment" if event.comment else "issues"
     if event.about is None or event.action not in ACTIONS[kind] or event.is_bot_chatter:
-        return None
-    created = event.comment.id if event.comment and event.action == "created" else None
-    return *event.about, Occasion(event.action == "opened", fresh=lambda c: c.id == created)
+        return [], occasion
+    return [("", *event.about)], occasion
+
+
+def _changed_today(text: str) -> list[Target]:
+    (site, name), now = repository_named(text), datetime.now(UTC)
+    changed = with_retries(
+        lambda: open_repository(site, name).issues_changed(now - CATCH_UP_WITHIN),
+        _LONGEST_WAIT,
+        _say,
+    )
+    return [(site, name, issue.number) for issue in changed if issue.updated_at < now - _OWN_RUN]
 
 
 def _show(text: str) -> None:

@@ -1,4 +1,4 @@
-"""`triage serve`: the GitHub App's server, with the dashboard."""
+"""`triage serve`: the bot's server, with the dashboard."""
 
 import argparse
 import signal
@@ -8,8 +8,7 @@ import uvicorn
 
 from triage.bot.service.logs import log, log_as_json
 from triage.bot.service.processes import running_workers
-from triage.errors import TriageError
-from triage.forges.github.credentials import app_credentials
+from triage.bot.service.sites import configured_sites
 from triage.store.database import describe, open_database
 from triage.web.access import access_token, login_link
 from triage.web.server import create_server
@@ -22,22 +21,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    credentials = app_credentials()
-    if credentials is None:
-        raise TriageError(
-            "there is no App: run `triage app create`, or set TRIAGE_APP_ID,"
-            " TRIAGE_PRIVATE_KEY_FILE and TRIAGE_WEBHOOK_SECRET (`triage dashboard` needs none)"
-        )
-    if not credentials.webhook_secret.strip():
-        raise TriageError("webhooks cannot be verified without a secret: set TRIAGE_WEBHOOK_SECRET")
+    sites = configured_sites()
     engine, token = open_database(), access_token()
-    server = create_server(engine, credentials, token)
+    server = create_server(engine, sites, token)
     log_as_json()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # So that the workers can finish.
-    # Listening comes first, as the catch-up at once asks GitHub to call.
-    with listen(options.host, options.port) as listener, running_workers(engine, credentials):
+    # Listening comes first, as the catch-up at once asks for deliveries.
+    with listen(options.host, options.port) as listener, running_workers(engine, sites):
         address = address_of(listener)
-        log("listening", address=address, app=credentials.id, database=describe(engine))
+        log(
+            "listening",
+            address=address,
+            app=" ".join(site.id for site in sites),
+            database=describe(engine),
+        )
         if sys.stdout.isatty():  # The link logs its holder in, so it stays out of any log file.
             print(f"Dashboard: {login_link(address, token)}", flush=True)
         config = uvicorn.Config(

@@ -1,30 +1,19 @@
-"""All that the bot's policy may ask of a forge, and the ways in which asking can fail."""
+"""All that the bot may ask of a forge."""
 
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Protocol
 
-from triage.errors import TriageError
-from triage.forges.posts import Comment
+from triage.forges.posts import Comment, Issue, Post
+from triage.intake.download import Access
 from triage.store.feedback import Reaction
 
 
-class ForgeError(TriageError):
-    def __init__(self, message: str, status: int | None = None) -> None:
-        super().__init__(message)
-        self.status = status  # None when no usable answer came.
-
-    @property
-    def passing(self) -> bool:
-        """Whether the same request could succeed a little later."""
-        return self.status is None or self.status >= 500
-
-
-class RateLimited(TriageError):
-    def __init__(self, seconds: float, forge: str) -> None:
-        super().__init__(f"{forge}'s rate limit is reached: try again in {seconds:.0f} s")
-        self.seconds, self.forge = seconds, forge
-
-
 class Repository(Protocol):
+    @property
+    def host(self) -> str:
+        """Empty for GitHub."""
+
     @property
     def name(self) -> str: ...
 
@@ -33,7 +22,22 @@ class Repository(Protocol):
         """Who we write as; None for a token that cannot tell."""
 
     def file(self, path: str) -> bytes | None:
-        """From the default branch. Raises ValueError for a folder or a very large file."""
+        """From the default branch. Raises Forbidden, or ValueError for a folder or a huge file."""
+
+    def current_name(self) -> str | None: ...
+
+    def issue(self, number: int) -> Issue: ...
+
+    def issues_changed(self, since: datetime) -> list[Issue]: ...
+
+    def issues_page(self, address: str | None) -> tuple[list[Issue], str | None]:
+        """Newest first, and the next page's address. None asks for the first page."""
+
+    def downloads(self, written: Sequence[Post]) -> Access:
+        """From where, and how, these posts' uploads may be fetched."""
+
+    def comment_was_deleted(self, number: int) -> bool:
+        """Whether the issue's history shows that. Only a run with no memory asks."""
 
     def may_triage(self, login: str) -> bool: ...
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from triage.forges.protocol import ForgeError, RateLimited
+from triage.forges.failures import ForgeError, RateLimited
 
 T = TypeVar("T")
 

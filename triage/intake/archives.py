@@ -6,6 +6,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from lzma import LZMAError
 from typing import IO, cast
@@ -71,3 +72,15 @@ def _is_clutter(path: str) -> bool:
     """What macOS and git leave beside the files that were meant."""
     folders = path.split("/")
     return any(name in ("__MACOSX", ".DS_Store", ".git") or name[:2] == "._" for name in folders)
+
+
+def unpacks_past(stream: Stream, limit: int) -> bool:
+    """Unpacking is far quicker than parsing, so a large archive is refused before any is read."""
+    if (file := stream.peek_whole()) is None:
+        return False
+    with suppress(*DAMAGE, NotImplementedError):  # Reading it will say what is wrong.
+        if stream.head.startswith(b"PK"):
+            return sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > limit
+        if stream.head.startswith(b"\x1f\x8b"):
+            return gzip.GzipFile(fileobj=file).seek(limit + 1) > limit
+    return False

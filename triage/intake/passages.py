@@ -124,6 +124,10 @@ class _Reader:
 
         if depth >= limits.ARCHIVE_DEPTH:
             raise InputError(f"{stream.name} holds archives nested too deeply")
+        if not self.trusted and archives.unpacks_past(
+            stream, limits.UNPACKED_BYTES - self.unpacked
+        ):
+            raise _too_large(stream.name)
         try:
             if stream.head.startswith(b"\x1f\x8b"):
                 unpacked = self._unpacked(stream.name, archives.gunzip(stream))
@@ -156,7 +160,10 @@ class _Reader:
         def count(size: int) -> None:
             self.unpacked += size
             if self.unpacked > limits.UNPACKED_BYTES and not self.trusted:
-                most = limits.UNPACKED_BYTES // limits.MB
-                raise InputError(f"{name} unpacks past the limit of {most} MB")
+                raise _too_large(name)
 
         return Stream(name, file, count)
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(f"{name} unpacks past the limit of {limits.UNPACKED_BYTES // limits.MB} MB")

@@ -1,5 +1,6 @@
 """Looking at the start of a byte stream, which may be a pipe, without using it up."""
 
+import io
 from collections.abc import Callable
 from typing import IO
 
@@ -33,6 +34,10 @@ class Stream:
         if len(data) > limit:
             raise InputError(f"{self.name} is {what} of more than {limit // MB} MB")
         return data
+
+    def peek_whole(self) -> IO[bytes] | None:
+        """Another view of all of it, if it is in memory."""
+        return io.BytesIO(self._raw.getvalue()) if isinstance(self._raw, io.BytesIO) else None
 
     def rewound(self) -> IO[bytes] | None:
         """The file behind this stream, if it allows seeking at no cost."""

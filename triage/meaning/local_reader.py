@@ -1,5 +1,6 @@
 """Reads a post by its nearest examples, and decides what is likely enough to offer."""
 
+import threading
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from triage.model.meaning import Meaning, NearExample
 from triage.model.report import Intent, Report
 from triage.prose.cues import is_a_request, names_a_crash, names_a_poor_result
 
+_loading = threading.Lock()
 EXAMPLES_SHOWN = 5
 _CUE = 0.3  # What a word such as "crash" adds to the evidence of a failure.
 _UNCLEAR = 0.3  # So far below its cut-off, a post is still not taken for a question.
@@ -53,8 +55,10 @@ def read_meaning(report: Report, rules: RuleSet) -> Meaning:
 
 
 def score(report: Report, rules: RuleSet) -> Scores:
-    model, post = sentence_model(), text_of(report)
-    classifier = classifier_for(rules, model)
+    with _loading:  # Or two threads would both download and learn.
+        model = sentence_model()
+        classifier = classifier_for(rules, model)
+    post = text_of(report)
     likeness = classifier.likeness([post.title, post.whole, *post.sentences], model)
     each, overall = classifier.scores(likeness), (likeness[0] + 2 * likeness[1]) / 3
     # The title, the whole, and the best sentence, for a post that comes to its point late.

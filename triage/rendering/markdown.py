@@ -1,4 +1,4 @@
-"""The GitHub comment. Nothing quoted in it can mention, link, or leave its fence."""
+"""The bot's comment. Nothing quoted in it can mention, link, or leave its fence."""
 
 import re
 from functools import cache, lru_cache
@@ -12,8 +12,8 @@ from triage.rendering.redaction import redact
 MARKER = "<!-- darknet-triage -->"
 _LANGUAGES = {"bash": "sh", "colab": "sh", "cmd": "bat"}
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!#]")
-# GitHub links these even when escaped; only a code span stops it.
-_SELF_LINKING = re.compile(r"\S*(?:@\w|#\d|://|www\.|\bGH-\d|\b[0-9a-f]{7,40}\b|:\w+:)\S*", re.I)
+# Forges link these even when escaped; only a code span stops it.
+_SELF_LINKING = re.compile(r"\S*(?:@\w|[#!]\d|://|www\.|\bGH-\d|\b[0-9a-f]{7,40}\b|:\w+:)\S*", re.I)
 
 
 def render_comment(assessment: Assessment, named: bool = False) -> str:

@@ -88,6 +88,12 @@ def caveats(report: Report) -> list[str]:
     return said
 
 
+def over_a_limit(report: Report) -> list[str]:
+    """Sending these again would not help, so the reporter must hear why."""
+    reasons = (unread.reason for unread in report.unread)
+    return [reason for reason in reasons if re.search(r"limit|\d MB|million pixels", reason)][:3]
+
+
 def network_summary(network: Network) -> str:
     layers = network.layers
     parts = [f"{len(layers)} layer{'s' * (len(layers) != 1)}"]

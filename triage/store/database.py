@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path
-from sqlalchemy import URL, Engine, create_engine, event, exc, make_url
+from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, text
 from sqlalchemy.engine import ExceptionContext
 
 from triage.errors import TriageError
@@ -20,6 +20,10 @@ LOCK_WAIT_SECONDS = 30
 _PLANNER = (
     "SET enable_seqscan = off; SET random_page_cost = 1.1;"
     " SET max_parallel_workers_per_gather = 0; SET jit = off"
+)
+_MARK_HEALTH = text(
+    "INSERT INTO settings (name, value) VALUES ('last_health_check', :now)"
+    " ON CONFLICT (name) DO UPDATE SET value = :now"
 )
 
 
@@ -42,6 +46,17 @@ def open_database(url: str | None = None) -> Engine:
         engine.dispose()
         raise
     return engine
+
+
+def check_writable(engine: Engine) -> None:
+    """Raises DatabaseError. A locked or full database can still be read, so this writes."""
+    on_sqlite = engine.dialect.name == "sqlite"
+    with engine.connect() as connection:
+        connection.detach()  # Its short patience must not outlive it.
+        patience = "PRAGMA busy_timeout = 2000" if on_sqlite else "SET lock_timeout = 2000"
+        connection.exec_driver_sql(patience)
+        connection.execute(_MARK_HEALTH, {"now": str(time.time())})
+        connection.commit()
 
 
 def data_folder() -> Path:

@@ -19,6 +19,7 @@ class Details:
     lines: Lines
     reply: str
     feedback: list[Row]
+    read_from: str | None
 
 
 def issue_details(engine: Engine, issue_id: int) -> Details | None:
@@ -34,4 +35,5 @@ def issue_details(engine: Engine, issue_id: int) -> Details | None:
             lines=msgspec.json.decode(row["excerpt"], type=Lines),
             reply=row["reply"],
             feedback=[dict(entry) for entry in connection.execute(said).mappings()],
+            read_from=row["read_from"],
         )

@@ -39,6 +39,7 @@ class Change:
     before: str
     after: str
     contradicts: str | None  # The cause that a maintainer gave, if the new answer is another.
+    host: str
 
 
 @dataclass(slots=True)
@@ -156,7 +157,7 @@ def _batches(
 
     No connection is held between batches, so a long run keeps nobody waiting.
     """
-    about = issues.c["id", "repository", "number", "title", "day", "cause", "review"]
+    about = issues.c["id", "repository", "number", "title", "day", "cause", "review", "host"]
     posted = issues.c.replied_at.is_not(None).label("posted")
     query = select(*about, posted, *contents.c["report", "assessment"]).join_from(contents, issues)
     query = query.where(*selection.conditions(engine.dialect.name))
@@ -190,7 +191,9 @@ def _change(row: Any, before: Assessment, after: Assessment) -> Change | None:
     contradicts = row.cause if row.review and row.cause != stated else None
     old, new = _in_short(before), _in_short(after)
     new += " (worded differently)" if old == new else ""
-    return Change(effect, row.id, row.repository, row.number, row.title, old, new, contradicts)
+    return Change(
+        effect, row.id, row.repository, row.number, row.title, old, new, contradicts, row.host
+    )
 
 
 def _in_short(assessment: Assessment) -> str:

@@ -1,7 +1,7 @@
 """Stores issues with their text and assessment. Every string is redacted on its way in."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -9,9 +9,10 @@ from sqlalchemy import ColumnElement, Connection, Engine, case, delete, func, in
 
 from triage.darknet.gpu.catalogue import generation, look_up
 from triage.model.assessment import Assessment
+from triage.model.places import host_and_name
 from triage.rendering.phrases import printable
 from triage.store.feedback import apply_ruling
-from triage.store.tables import IMPORTED, contents, hits, issues, unexplained
+from triage.store.tables import IMPORTED, contents, hits, issues, outcomes, unexplained
 from triage.store.text import documents
 from triage.store.text.documents import storable
 from triage.store.text.error_shapes import shape_of
@@ -20,11 +21,20 @@ from triage.store.text.search import index_words
 from triage.store.transactions import exclusive
 
 MAX_TITLE = 300
+Speaker = Literal["reporter", "satisfied reporter", "maintainer", "bot"]
+Outcome = Literal["worked", "failed", "maintainer", "no-word"]
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    rule: str
+    outcome: Outcome
+    by_model: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Issue:
-    repository: str
+    repository: str  # Its key, as everywhere in this module.
     number: int | None  # None for an imported file, which gets the next free one.
     title: str
     created_at: datetime
@@ -33,11 +43,13 @@ class Issue:
     author: str | None = None
     state: Literal["open", "closed"] = "open"
     solved: bool = False
-    last_speaker: Literal["reporter", "maintainer", "bot"] | None = None
+    last_speaker: Speaker | None = None
     replied_at: datetime | None = None  # When the bot's comment was posted.
     answered_at: datetime | None = None  # When a maintainer first commented.
     digest: str | None = None  # Of an imported file, which is stored once however often it comes.
     sample: bool = False
+    read_from: str | None = None
+    advice: Sequence[Advice] = ()  # What was posted, oldest first.
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,23 +70,47 @@ def save_issue(
 ) -> int:
     """Add or replace an issue, keeping its feedback. `texts` are by their name in evidence."""
     excerpt = texts if isinstance(texts, Excerpt) else _excerpt(texts)
-    lines = _storable_lines(excerpt.lines(documents.cited(assessment)))
+    lines = excerpt.lines(documents.cited(assessment))
     assessment = documents.redacted(assessment, Assessment)
     described = _describe(issue, assessment)
+    content = content_of(described["title"], lines, assessment, reply)
+    with exclusive(engine) as connection:
+        issue_id = _put(connection, issue, described)
+        put_content(connection, issue_id, content | {"read_from": issue.read_from})
+        _put_advice(connection, issue_id, issue.advice)
+        record_outcome(connection, issue_id, described["day"], assessment)
+    return issue_id
+
+
+def content_of(title: str, lines: Lines, assessment: Assessment, reply: str) -> dict[str, Any]:
+    """A row of `contents`. The assessment is redacted already."""
+    lines = _storable_lines(lines)
     text = (line for source in lines.values() for line in source.values())
-    content = {
+    return {
         "report": documents.encode(assessment.report),
         "assessment": documents.encode_assessment(assessment),
         "excerpt": documents.encode(lines),
         "reply": storable(reply),
-        "words": index_words([described["title"], *text]),
+        "words": index_words([title, *text]),
     }
-    with exclusive(engine) as connection:
-        issue_id = _put(connection, issue, described)
-        connection.execute(delete(contents).where(contents.c.issue_id == issue_id))
-        connection.execute(insert(contents), {"issue_id": issue_id, **content})
-        record_outcome(connection, issue_id, described["day"], assessment)
-    return issue_id
+
+
+def put_content(connection: Connection, issue_id: int, content: dict[str, Any]) -> None:
+    """Not an update, which the search index would not follow."""
+    connection.execute(delete(contents).where(contents.c.issue_id == issue_id))
+    connection.execute(insert(contents), {**content, "issue_id": issue_id})
+
+
+def _put_advice(connection: Connection, issue_id: int, advice: Sequence[Advice]) -> None:
+    """What came of advice that has since been edited away is kept, if it is known."""
+    latest = {each.rule: each for each in sorted(advice, key=lambda a: a.outcome != "no-word")}
+    outdated = outcomes.c.rule.in_(latest) | (outcomes.c.outcome == "no-word")
+    connection.execute(delete(outcomes).where(outcomes.c.issue_id == issue_id, outdated))
+    for each in latest.values():
+        connection.execute(insert(outcomes), {"issue_id": issue_id, **asdict(each)})
+    kept = connection.scalar(select(outcomes.c.outcome).filter_by(issue_id=issue_id).limit(1))
+    outcome = advice[-1].outcome if advice else kept
+    connection.execute(update(issues).where(issues.c.id == issue_id).values(outcome=outcome))
 
 
 def record_outcome(connection: Connection, issue_id: int, day: str, assessment: Assessment) -> None:
@@ -109,7 +145,7 @@ def delete_issue(engine: Engine, repository: str, number: int) -> None:
 
 
 def delete_repository(engine: Engine, repository: str) -> None:
-    _erase(engine, issues.c.repository == repository.lower())
+    _erase(engine, in_repository(repository))
 
 
 def similar_issues(
@@ -128,7 +164,7 @@ def similar_issues(
     query = select(issues.c.id, issues.c.number, issues.c.title, issues.c.url, issues.c.solved)
     query = query.where(
         issues.c.cause == outcome["cause"],
-        issues.c.repository == repository.lower(),
+        in_repository(repository),
         issues.c.number < number,
     ).order_by(issues.c.solved.desc())
     if not isinstance(likeness, int):
@@ -138,8 +174,13 @@ def similar_issues(
         return [SimilarIssue(*row) for row in rows]
 
 
+def in_repository(key: str) -> ColumnElement[bool]:
+    host, name = host_and_name(key)
+    return (issues.c.repository == name) & (issues.c.host == host)
+
+
 def _named(repository: str, number: int | None) -> ColumnElement[bool]:
-    return (issues.c.repository == repository.lower()) & (issues.c.number == number)
+    return in_repository(repository) & (issues.c.number == number)
 
 
 def _erase(engine: Engine, which: ColumnElement[bool]) -> None:
@@ -151,7 +192,7 @@ def _erase(engine: Engine, which: ColumnElement[bool]) -> None:
 
 
 def _put(connection: Connection, issue: Issue, row: dict[str, Any]) -> int:
-    here = issues.c.repository == row["repository"]
+    here = in_repository(storable(issue.repository))
     same = here & (
         issues.c.digest == issue.digest if issue.digest else issues.c.number == issue.number
     )
@@ -169,8 +210,10 @@ def _put(connection: Connection, issue: Issue, row: dict[str, Any]) -> int:
 
 def _describe(issue: Issue, assessment: Assessment) -> dict[str, Any]:
     answered = min(filter(None, (issue.replied_at, issue.answered_at)), default=None)
+    host, name = host_and_name(storable(issue.repository))
     return {
-        "repository": storable(issue.repository).lower(),
+        "host": host,
+        "repository": name,
         "title": " ".join(printable(storable(issue.title)).split())[:MAX_TITLE],
         "url": issue.url,
         "author": issue.author,
@@ -190,6 +233,8 @@ def _describe(issue: Issue, assessment: Assessment) -> dict[str, Any]:
 
 def _whose_turn(issue: Issue, assessment: Assessment) -> str:
     if issue.state == "closed":
+        return "nobody"
+    if issue.last_speaker == "satisfied reporter":
         return "nobody"
     if issue.last_speaker is None:
         return _turn_unspoken(assessment)

@@ -92,7 +92,11 @@ issues = Table(
     Column("digest", Text),  # Of an imported file's content.
     Column("advice", Text),  # The rule that leads the reply: `rule`, or else a possibility's.
     Column("by_model", Boolean, nullable=False, server_default=false()),  # It chose that one.
-    Index("issues_number", "number", "repository", unique=True),
+    Column("host", Text, nullable=False, server_default=""),  # Empty for GitHub, and for files.
+    Column("outcome", Text),  # Of the latest advice that was posted.
+    Index("issues_number", "number", "repository", "host", unique=True),
+    Index("issues_host", "host", "repository", "day"),
+    Index("issues_outcome", "outcome", "repository", "day"),
     Index("issues_digest", "digest"),
     Index("issues_created", "created_at", "id", *_FILTERED.split()),
     Index("issues_cause", "cause", "repository", "day"),
@@ -118,6 +122,7 @@ contents = Table(
     Column("excerpt", Text, nullable=False),
     Column("reply", Text, nullable=False),
     Column("words", Text, nullable=False),  # See `search`.
+    Column("read_from", Text),  # A digest of the posts, if all of their uploads were read.
 )
 
 hits = Table(
@@ -153,4 +158,15 @@ feedback = Table(
     Column("created_at", Moment, nullable=False),
     Column("by_model", Boolean, nullable=False, server_default=false()),
     Index("feedback_rule", "rule", "agrees"),
+)
+
+# Each fix or answer that was posted on an issue, and what came of it.
+outcomes = Table(
+    "outcomes",
+    metadata,
+    _issue_id(),
+    Column("rule", Text, primary_key=True),
+    Column("outcome", Text, nullable=False),  # worked, failed, maintainer or no-word
+    Column("by_model", Boolean, nullable=False),
+    Index("outcomes_rule", "rule", "outcome", "issue_id"),
 )

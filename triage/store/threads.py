@@ -1,11 +1,13 @@
-"""What the server remembers of repositories and threads, beyond what GitHub can tell it."""
+"""What the server remembers of repositories and threads, beyond what a forge can tell it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, Engine, Table, delete, select, update
+from sqlalchemy import ColumnElement, Connection, Engine, Table, delete, func, select, update
 
-from triage.store.issues import delete_issue, delete_repository
+from triage.model.places import host_and_name
+from triage.store.issues import delete_issue, delete_repository, in_repository
 from triage.store.tables import issues
 from triage.store.transactions import exclusive
 from triage.store.work import WHOLE_REPOSITORY, want
@@ -17,12 +19,17 @@ _REACTIONS_FOR = 30 * 86400
 
 @dataclass(frozen=True, slots=True)
 class Watched:
-    name: str
+    name: str  # Its key.
     github_id: int | None
     app: str
     installation: int | None
     watched_since: float
     swept_at: float
+    notice: str | None
+
+    @property
+    def plain_name(self) -> str:
+        return host_and_name(self.name)[1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +67,18 @@ def watched(connection: Connection, **having: object) -> list[Watched]:
 
 def mark_swept(connection: Connection, name: str, moment: float) -> None:
     connection.execute(update(repositories).filter_by(name=name).values(swept_at=moment))
+
+
+def set_notice(engine: Engine, name: str, notice: str | None) -> None:
+    with engine.begin() as connection:
+        connection.execute(update(repositories).filter_by(name=name).values(notice=notice))
+
+
+def notices(engine: Engine) -> list[tuple[str, str]]:
+    query = select(repositories.c.name, repositories.c.notice).order_by(repositories.c.name)
+    with engine.connect() as connection:
+        rows = connection.execute(query.where(repositories.c.notice.is_not(None)))
+        return [(row.name, row.notice) for row in rows]
 
 
 def mark_opened(connection: Connection, repository: str, number: int) -> bool:
@@ -100,22 +119,23 @@ def recall(connection: Connection, repository: str, number: int) -> Memory:
     return Memory(bool(is_new), gone, answered, {row.comment_id for row in ours})
 
 
-def recent_answers(engine: Engine, repository: str, limit: int) -> list[tuple[int, int]]:
-    """The issue's number and our comment's id, for the threads that were active last."""
+def recent_answers(
+    engine: Engine, repository: str, slots: Collection[str], limit: int
+) -> dict[int, list[int]]:
+    """Our comments' ids by issue, for the threads that were active last."""
+    ours = (answers.c.repository == repository, answers.c.guest.in_(slots))
     with engine.connect() as connection:
-        rows = connection.execute(
-            select(answers.c.number, answers.c.comment_id)
-            .filter_by(repository=repository, guest="")
-            .where(answers.c.seen_at > now(connection) - _REACTIONS_FOR)
-            .order_by(answers.c.seen_at.desc())
-            .limit(limit)
-        )
-        return [(row.number, row.comment_id) for row in rows]
+        latest = func.max(answers.c.seen_at)
+        recent = select(answers.c.number).where(*ours).group_by(answers.c.number)
+        recent = recent.having(latest > now(connection) - _REACTIONS_FOR)
+        numbers = connection.scalars(recent.order_by(latest.desc()).limit(limit)).all()
+        rows = connection.execute(select(answers).where(*ours, answers.c.number.in_(numbers))).all()
+    return {number: [row.comment_id for row in rows if row.number == number] for number in numbers}
 
 
 def stored_versions(engine: Engine, repository: str) -> dict[int, datetime]:
-    """When each stored issue had last changed on GitHub."""
-    versions = select(issues.c.number, issues.c.updated_at).filter_by(repository=repository)
+    """When each stored issue had last changed on its forge."""
+    versions = select(issues.c.number, issues.c.updated_at).where(in_repository(repository))
     with engine.connect() as connection:
         return {row.number: row.updated_at for row in connection.execute(versions)}
 
@@ -123,7 +143,11 @@ def stored_versions(engine: Engine, repository: str) -> dict[int, datetime]:
 def rename_repository(engine: Engine, old: str, new: str) -> None:
     """Move everything to the new name. Where both names have a row, the new one's stays."""
     with exclusive(engine) as connection:
-        for table in (issues, threads, answers):
+        both = select(issues.c.number).where(in_repository(new)).correlate(None)
+        connection.execute(delete(issues).where(in_repository(old), issues.c.number.in_(both)))
+        moved = update(issues).values(repository=host_and_name(new)[1])
+        connection.execute(moved.where(in_repository(old)))
+        for table in (threads, answers):
             taken = select(table.c.number).where(table.c.repository == new).correlate(None)
             was = table.c.repository == old
             connection.execute(delete(table).where(was, table.c.number.in_(taken)))

@@ -5,7 +5,18 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, Connection, Engine, case, delete, event, func, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Engine,
+    case,
+    delete,
+    event,
+    func,
+    or_,
+    select,
+    update,
+)
 
 from triage.store.work_tables import deliveries, now, pauses, repositories, upsert, work
 
@@ -60,8 +71,10 @@ def want(connection: Connection, repository: str, number: int) -> None:
     )
 
 
-def claim(engine: Engine) -> Job | None:
-    """Lease the work that has waited longest, if there is any."""
+def claim(engine: Engine, hosts: Collection[str]) -> Job | None:
+    """Lease the work that has waited longest. Another server may serve other hosts."""
+    key = work.c.repository
+    ours = (key.startswith(f"{h}/", autoescape=True) if h else key.not_like("%/%/%") for h in hosts)
     with engine.begin() as connection:
         clock = now(connection)
         paused = select(repositories.c.name).where(
@@ -70,7 +83,7 @@ def claim(engine: Engine) -> Job | None:
         first = (
             select(work.c.id)
             .where(work.c.due_at <= clock, work.c.leased_until <= clock)
-            .where(work.c.attempts < MAX_ATTEMPTS, work.c.repository.not_in(paused))
+            .where(work.c.attempts < MAX_ATTEMPTS, key.not_in(paused), or_(*ours))
             .order_by(work.c.due_at)
             .limit(1)
             .with_for_update(skip_locked=True)
@@ -115,6 +128,15 @@ def fail(engine: Engine, job: Job, error: str) -> None:
             .values(holder=None, leased_until=clock + SETTLE_SECONDS, due_at=due_at)
             .values(error=error, failed_at=clock)
         )
+
+
+def repeat_later(engine: Engine, job: Job) -> None:
+    """For work that was done as well as it could be for now. This is no failure."""
+    with engine.begin() as connection:
+        later = now(connection) + 4**job.attempts
+        due_at = case((work.c.wanted == job.wanted, later), else_=work.c.due_at)
+        free = update(work).values(holder=None, leased_until=0, error=None, failed_at=None)
+        connection.execute(free.values(due_at=due_at).where(_held(job)))
 
 
 def postpone(engine: Engine, job: Job, installation: int | None, seconds: float) -> None:

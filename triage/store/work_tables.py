@@ -30,12 +30,13 @@ _NOW = {
 repositories = Table(
     "repositories",
     metadata,
-    Column("name", Text, primary_key=True),  # In lower case, here and in every `repository`.
-    Column("github_id", BigInteger),  # Outlasts a change of name.
+    Column("name", Text, primary_key=True),  # Its key, here and in every `repository`.
+    Column("github_id", BigInteger),  # On any forge. It outlasts a change of name.
     Column("app", Text, nullable=False),
     Column("installation", BigInteger),
     Column("watched_since", Double, nullable=False),
     Column("swept_at", Double, nullable=False),
+    Column("notice", Text),  # What is wrong with its settings.
 )
 
 deliveries = Table(
@@ -90,10 +91,18 @@ answers = Table(
     metadata,
     Column("repository", Text, primary_key=True),
     Column("number", Integer, primary_key=True, autoincrement=False),
-    Column("guest", Text, primary_key=True),  # A login, or "" for the reporter.
+    Column("guest", Text, primary_key=True),  # A login; for the reporter "", "+1" or "+2".
     Column("comment_id", BigInteger, nullable=False),
     Column("read_up_to", BigInteger, nullable=False),  # The newest comment seen while ours stood.
     Column("seen_at", Double, nullable=False),
+)
+
+writes = Table(
+    "writes",
+    metadata,
+    Column("installation", BigInteger, nullable=False),
+    Column("at", Double, nullable=False),
+    Index("writes_at", "installation", "at"),
 )
 
 model_choices = Table(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Engine
@@ -14,6 +15,7 @@ from triage.engine.offering import Reader
 from triage.store.details import Details, issue_details
 from triage.store.queries.filters import Selection, whole_number
 from triage.store.queries.named import Row, ask
+from triage.store.threads import notices
 from triage.web.access import Gate
 from triage.web.reruns import Reruns
 from triage.web.templating import TEMPLATES, link
@@ -76,6 +78,7 @@ class Visit:
             signed_in=self.site.gate.has_session(self.request),
             csrf=self.site.gate.form_token(self.request),
             reruns=self.site.reruns,
+            settings_notices=partial(notices, self.engine),
             asks_model=self.site.second_reader is not None,
             **values,
         )

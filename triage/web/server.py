@@ -1,4 +1,6 @@
-"""The App's server: the webhook and the health route in public, the dashboard behind its login."""
+"""The bot's server: the webhook and the health route in public, the dashboard behind its login."""
+
+from collections.abc import Sequence
 
 from sqlalchemy import Engine
 from starlette.applications import Starlette
@@ -7,24 +9,23 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 
 from triage.bot.service.inbox import Inbox
-from triage.forges.github.credentials import AppCredentials
-from triage.store.database import DatabaseError
-from triage.store.work import waiting_work
+from triage.bot.service.sites import Site
+from triage.store.database import DatabaseError, check_writable
 from triage.web.dashboard import create_dashboard
 from triage.web.webhook import webhook_route
 
 
-def create_server(engine: Engine, app: AppCredentials, access_token: str) -> Starlette:
+def create_server(engine: Engine, sites: Sequence[Site], access_token: str) -> Starlette:
     def health(_: Request) -> Response:
         try:
-            waiting_work(engine)
+            check_writable(engine)
         except DatabaseError:
             return JSONResponse({"status": "the database is unavailable"}, 503)
         return JSONResponse({"status": "ok"})
 
     return Starlette(
         routes=[
-            webhook_route(app.webhook_secret, Inbox(engine, app.id)),
+            webhook_route(sites, Inbox(engine)),
             Route("/healthz", health),
             Mount("/", create_dashboard(engine, access_token)),
         ]

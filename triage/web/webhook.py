@@ -5,6 +5,7 @@ import hashlib
 import hmac
 import logging
 import re
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import parse_qs
 
@@ -14,6 +15,7 @@ from starlette.routing import Route
 
 from triage.bot.service.inbox import Inbox
 from triage.bot.service.logs import explain, log
+from triage.bot.service.sites import Site
 from triage.errors import InputError
 from triage.store.database import DatabaseError
 
@@ -26,7 +28,7 @@ def is_signed(secret: str, body: bytes, signature: str) -> bool:
     return hmac.compare_digest(expected.encode(), signature.encode())
 
 
-def webhook_route(secret: str, inbox: Inbox) -> Route:
+def webhook_route(sites: Sequence[Site], inbox: Inbox) -> Route:
     storing = ThreadPoolExecutor(inbox.at_once)
 
     async def receive(request: Request) -> Response:
@@ -37,7 +39,13 @@ def webhook_route(secret: str, inbox: Inbox) -> Route:
             return _refuse(400, "the body was cut short")
         if body is None:
             return _refuse(413, f"the body is larger than {MAX_BYTES:,} bytes")
-        if not is_signed(secret, body, headers.get("x-hub-signature-256", "")):
+        # Forgejo and Gitea send GitHub's headers too.
+        is_forgejo = "x-gitea-event" in headers or "x-forgejo-event" in headers
+        site = next((site for site in sites if bool(site.host) == is_forgejo), None)
+        if site is None and is_forgejo:
+            return _refuse(400, "this server has no FORGEJO_URL")
+        site = site or sites[0]
+        if not is_signed(site.secret, body, headers.get("x-hub-signature-256", "")):
             return _refuse(401, "the signature is missing or wrong")
         delivery, event = headers.get("x-github-delivery", ""), headers.get("x-github-event", "")
         if not (_NAME.fullmatch(delivery) and _NAME.fullmatch(event)):
@@ -46,7 +54,9 @@ def webhook_route(secret: str, inbox: Inbox) -> Route:
             form = parse_qs(body.decode("latin-1"), encoding="latin-1")
             body = form.get("payload", [""])[0].encode("latin-1")
         try:
-            receipt = await asyncio.wrap_future(storing.submit(inbox.take, delivery, event, body))
+            receipt = await asyncio.wrap_future(
+                storing.submit(inbox.take, site, delivery, event, body)
+            )
         except InputError as error:
             return _refuse(400, str(error))
         except DatabaseError as error:

@@ -19,7 +19,7 @@ def on_disk(tmp_path):
 @pytest.fixture
 def watching(bot):
     """The server has known the repository for an hour."""
-    catch_up(bot.engine, bot.app)
+    catch_up(bot.engine, bot.site)
     with bot.engine.begin() as connection:
         earlier = repositories.c.watched_since - 3600
         connection.execute(update(repositories).values(watched_since=earlier, swept_at=earlier))
@@ -43,7 +43,7 @@ def test_uninstalling_deletes_the_text(github, bot, tmp_path, how, heard):
     getattr(github, how)()
     if not heard:
         github.take_events()
-        catch_up(bot.engine, bot.app)
+        catch_up(bot.engine, bot.site)
     bot.settle()
     assert b"zanzibar" not in on_disk(tmp_path)
     assert bot.rows("SELECT * FROM answers") == bot.rows("SELECT * FROM repositories") == []
@@ -84,7 +84,7 @@ def test_an_outage_is_not_an_uninstall(github, bot, status):
     github.open_issue(VAGUE)
     bot.settle()
     github.before = lambda call: call.path != "/app/installations" and refusal(status, "No")
-    catch_up(bot.engine, bot.app)
+    catch_up(bot.engine, bot.site)
     bot.settle()
     assert bot.rows("SELECT number FROM issues") == [(1,)]
 
@@ -107,7 +107,7 @@ def test_a_renamed_repository_keeps_its_history(either_database, github, bot, no
     if noticed == "by an event":
         github.comment(number, missing_file())
     elif noticed == "by catch-up":
-        catch_up(bot.engine, bot.app)
+        catch_up(bot.engine, bot.site)
     bot.settle()
     assert github.answers(number) == []
     assert bot.rows("SELECT repository FROM issues") == [("acme/yolo",)]
@@ -128,14 +128,14 @@ def test_the_sweep_answers_what_was_never_delivered(either_database, github, bot
     old = github.open_issue(missing_file(), created_at="2020-01-01T00:00:00Z")
     new = github.open_issue(VAGUE)
     github.take_events()
-    catch_up(bot.engine, bot.app)
+    catch_up(bot.engine, bot.site)
     bot.settle()
     assert github.answers(old) == []
     assert github.labels(new) == ["needs-info"]
     github.comment(new, missing_file())
     github.issues[new].data["updated_at"] = "2099-01-01T00:00:00Z"  # Never the same second.
     github.take_events()
-    catch_up(bot.engine, bot.app)
+    catch_up(bot.engine, bot.site)
     bot.settle()
     assert github.labels(new) == ["area: data"]
 
@@ -143,7 +143,7 @@ def test_the_sweep_answers_what_was_never_delivered(either_database, github, bot
 def test_a_first_start_answers_no_existing_issue(github, bot):
     github.open_issue(missing_file())
     github.take_events()
-    catch_up(bot.engine, bot.app)
+    catch_up(bot.engine, bot.site)
     assert bot.queue() == []
 
 
@@ -156,7 +156,7 @@ def test_only_deliveries_that_we_lack_are_asked_for_again(github, bot):
     bot.hear()
     github.attempts += [(lost, 0), (recovered, 502), (recovered, 202), (stored, 504)]
     github.attempts += [(refused, 400)] * 6 + [(fine, 202)] * 120 + [(unwanted, 0)]
-    catch_up(bot.engine, bot.app)
+    catch_up(bot.engine, bot.site)
     asked = [call.names["delivery_id"] for call in github.calls if call.path.endswith("/attempts")]
     assert asked == ["0"]
 

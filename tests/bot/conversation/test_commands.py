@@ -167,7 +167,7 @@ def test_thumbs_are_stored_and_can_be_taken_back(github, bot, number):
     ours = github.answers(number)[0]["id"]
     for content, login in (("+1", "ann"), ("-1", "bob"), ("heart", "cy")):
         github.react(ours, content, login)
-    catch_up(bot.engine, bot.app)
+    catch_up(bot.engine, bot.site)
     up, down = ("ann", "up", None, "file-not-found", 1), ("bob", "down", None, "file-not-found", 0)
     assert bot.rows(FEEDBACK) == [up, down]
     del github.reactions[ours][0]

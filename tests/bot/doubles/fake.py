@@ -75,6 +75,7 @@ class Call:
     names: dict | None = None
     login: str | None = None
     answer: Answer | None = None
+    not_modified: bool = False
 
     @property
     def is_write(self):
@@ -207,6 +208,12 @@ class _Handler(BaseHTTPRequestHandler):
             return None
         with github.lock:
             data = b"" if answer.body is None else json.dumps(answer.body).encode()
+        if call.verb == "GET" and answer.status == 200:
+            tag = {"ETag": f'"{hashlib.sha256(data).hexdigest()}"'}
+            call.not_modified = self.headers["If-None-Match"] == tag["ETag"]
+            if call.not_modified:
+                return self._send(304, tag, b"")
+            return self._send(200, answer.headers | tag, data)
         return self._send(answer.status, answer.headers, data)
 
     do_POST = do_PATCH = do_DELETE = do_GET

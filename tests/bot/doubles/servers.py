@@ -29,6 +29,7 @@ def app_environment(api_url, folder):
         "TRIAGE_APP_ID": str(APP_ID),
         "TRIAGE_PRIVATE_KEY_FILE": str(key),
         "TRIAGE_WEBHOOK_SECRET": SECRET,
+        "TRIAGE_WRITE_LIMITS": "99999,99999",
         "TRIAGE_DASHBOARD_TOKEN": DASHBOARD_TOKEN,
         "TRIAGE_ATTACHMENT_HOSTS": api_url.split("/")[2],
     }

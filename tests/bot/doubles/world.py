@@ -95,6 +95,7 @@ class World:
         with self.lock:
             number, comment = self.find_comment(comment_id)
             self.issues[number].comments.remove(comment)
+            self.issues[number].events.append({"event": "comment_deleted", "actor": user(login)})
             self._comment_changed(number, "deleted", login, comment)
 
     def react(self, comment_id, content, login):
@@ -130,8 +131,9 @@ class World:
             return [c for c in self.issues[number].comments if c["user"] == user(login)]
 
     def answer(self, number, login=BOT):
-        """The text of the one comment that the bot has on the issue."""
-        [comment] = self.answers(number, login)
+        """The text of the bot's latest comment. Any before it must have been trimmed."""
+        *earlier, comment = self.answers(number, login)
+        assert all("the newer answer is" in each["body"] for each in earlier)
         return comment["body"]
 
     def find_comment(self, comment_id):

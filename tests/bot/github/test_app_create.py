@@ -42,7 +42,11 @@ def test_the_manifest_flow_leaves_a_working_app(github, begin, capsys):
     state, manifest = address.params["state"], json.loads(html.unescape(value))
     assert action == f"{github.url}/organizations/acme/settings/apps/new?state={state}"
     assert manifest["hook_attributes"]["url"] == "https://triage.example/webhook"
-    assert manifest["default_permissions"] == {"issues": "write", "metadata": "read"}
+    assert manifest["default_permissions"] == {
+        "issues": "write",
+        "metadata": "read",
+        "single_file": "read",
+    }
     assert manifest["default_events"] == ["issues", "issue_comment"]
 
     github.manifest_codes.add("c0de")

@@ -18,8 +18,8 @@ from triage.bot.policy.settings import PATH
 from triage.bot.service.catch_up import catch_up
 from triage.cli import main
 from triage.forges import posts
+from triage.forges.events import ACTIONS, Installation
 from triage.forges.github.api import Api
-from triage.forges.github.events import ACTIONS, Installation
 
 KEYWORDS = Draft202012Validator.VALIDATORS
 
@@ -83,7 +83,7 @@ def events(github, bot, monkeypatch):
     github.files[PATH], github.largest_page = "fork: hank", 2
     number = github.open_issue(VAGUE)
     github.attempts.append((github.outbox[0], 502))
-    catch_up(bot.engine, bot.app)
+    catch_up(bot.engine, bot.site)
     bot.settle()
     github.label(number, "area: build")
     github.comment(number, github.answer(number), BOT)
@@ -95,7 +95,7 @@ def events(github, bot, monkeypatch):
     bot.settle()
     github.close_issue(number)
     github.rename("acme/yolo")
-    catch_up(bot.engine, bot.app)
+    catch_up(bot.engine, bot.site)
     monkeypatch.setenv("GITHUB_TOKEN", PERSONAL_TOKEN)
     assert main(["reply", "acme/yolo#1"]) == main(["backfill", "acme/yolo"]) == 0
     assert main(["reply", "acme/yolo#2"]) == 2

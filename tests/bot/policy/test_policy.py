@@ -37,7 +37,8 @@ def test_the_comment_is_what_parse_prints(github, bot, tmp_path, capsys):
 
 
 @pytest.mark.parametrize("how", ["comment", "edit"])
-def test_a_follow_up_updates_the_comment_and_drops_needs_info(github, bot, how):
+def test_with_follow_ups_off_a_log_updates_the_comment_and_drops_needs_info(github, bot, how):
+    github.files[".github/triage.yml"] = "follow_up: false"
     number = answered(github, bot, VAGUE)
     [first] = github.answers(number)
     assert "- [ ]" in first["body"]
@@ -246,7 +247,7 @@ def test_three_earlier_issues_are_linked_quietly_and_solved_ones_first(github, b
 def test_on_enterprise_no_link_points_straight_at_an_earlier_issue(github, bot):
     answered(github, bot, missing_file(), html_url="https://git.example/acme/darknet/issues/1")
     comment = github.answer(answered(github, bot, missing_file()))
-    assert "[issue 1](https://git.example/acme/darknet/issues?q=1)" in comment
+    assert "[issue 1](https://git.example/acme/darknet/issues?q=1&state=all)" in comment
 
 
 def test_an_attachment_is_read_without_the_token(github, bot):

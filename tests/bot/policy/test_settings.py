@@ -1,4 +1,5 @@
 import pytest
+from starlette.testclient import TestClient
 
 from tests.bot.doubles.posts import (
     OUT_OF_MEMORY,
@@ -8,7 +9,9 @@ from tests.bot.doubles.posts import (
     heading,
     missing_file,
 )
+from tests.bot.doubles.routes import refusal
 from triage.bot.policy.settings import PATH
+from triage.web.dashboard import create_dashboard
 
 RULE = """
 cause = "flux-capacitor"
@@ -44,7 +47,13 @@ def opened(github, bot):
         "dry-run: 'true'\nlabels: [",
         "dry_run: true\r\n".encode("utf-8-sig"),
         "dry_run: true\r\n".encode("utf-16"),
+        "dry_run: !!bool perhaps",
+        "dry_run: tru",
+        "dry_run:true",
+        "\tdry_run = true",
+        "#" * 70_000,
     ],
+    ids=lambda value: repr(value)[:30],
 )
 def test_a_dry_run_is_recorded_but_never_posted(github, bot, opened, settings):
     opened(settings, missing_file())
@@ -111,11 +120,12 @@ def test_the_fork_is_assumed_only_where_the_log_does_not_tell(bot, opened):
         ("- a list", "setting: value"),
         ("a: &a [1]\nb: *a", "aliases"),
         ("a: !!python/object:os.getcwd {}", "constructor"),
-        ("dry_run: !!bool perhaps", "perhaps"),
-        ("dry_run: !!timestamp soon", "partly ignored"),
+        ("fork: !!bool perhaps", "perhaps"),
+        ("fork: !!timestamp soon", "partly ignored"),
+        ("extra_rules: [example.toml]", "example.toml: examples.matches"),
+        ("extra_rules: [relation.toml]", "relation.toml: refines"),
         ('labels: {area: "\\ud83d"}', "emoji"),
         ("[" * 5000, "recursion"),
-        ("#" * 70_000, "larger than"),
         (b"\x00\x01\xff", "special characters"),
         ("lables: false", "lables: no such setting"),
         ("fork: darknet9", "fork: "),
@@ -130,6 +140,8 @@ def test_the_fork_is_assumed_only_where_the_log_does_not_tell(bot, opened):
 def test_a_broken_file_is_reported_and_never_stops_triage(github, opened, settings, complaint):
     github.files["slow.toml"] = RULE.replace("drained'", "(a+)+b'")
     github.files["loop.toml"] = RULE.replace("Ask", "{% for x in y %}{% endfor %}")
+    github.files["example.toml"] = RULE.replace('["flux capacitor drained', '["other words')
+    github.files["relation.toml"] = 'refines = ["no-such-rule"]' + RULE
     comment = github.answer(opened(settings, missing_file()))
     assert "data/train.txt" in comment
     assert complaint in comment.partition("Maintainers:")[2]
@@ -137,3 +149,32 @@ def test_a_broken_file_is_reported_and_never_stops_triage(github, opened, settin
 
 def test_the_sound_settings_apply_beside_a_broken_one(github, opened):
     assert github.labels(opened("labels: false\nfork: 9", missing_file())) == []
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "labels: false\n\tfork: hank\ndisabled_rules: [gpu-out-of-memory]",
+        "\tlabels: false\ndisabled_rules:\n\t- gpu-out-of-memory",
+        "labels: {needs_info: \ndisabled_rules: [gpu-out-of-memory",
+        "labels: flase\ndisabled_rules: gpu-out-of-memory",
+    ],
+)
+def test_a_slip_allows_nothing_that_the_file_forbids(github, bot, opened, settings):
+    number = opened(settings, OUT_OF_MEMORY)
+    assert "Maintainers:" in github.answer(number)
+    assert github.labels(number) == []
+    assert bot.rows("SELECT cause FROM v_hits WHERE cause = 'gpu-out-of-memory'") == []
+
+
+def test_a_file_that_may_not_be_read_is_told_everywhere(github, bot, opened, caplog):
+    github.before = lambda call: refusal(403, "No") if "/contents/" in call.path else None
+    with caplog.at_level("INFO"):
+        number = opened("dry_run: true", missing_file())
+    assert "cannot be read" in github.answer(number).partition("Maintainers:")[2]
+    assert any("cannot be read" in str(getattr(line, "fields", "")) for line in caplog.records)
+    dashboard = TestClient(create_dashboard(bot.engine, "a-token-for-this-test"))
+    assert "cannot be read" in dashboard.get("/login?token=a-token-for-this-test").text
+    github.before = lambda call: None
+    opened("", missing_file())
+    assert "cannot be read" not in dashboard.get("/").text

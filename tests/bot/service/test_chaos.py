@@ -11,9 +11,9 @@ from tests.bot.doubles.posts import VAGUE, missing_file
 from tests.bot.doubles.routes import refusal
 from tests.bot.doubles.servers import Server, wait_for
 from tests.postgres import free_port
+from triage.bot.conversation.hidden_state import state_in
 from triage.bot.service.catch_up import catch_up
-from triage.forges.github.app import App
-from triage.forges.github.credentials import app_credentials
+from triage.bot.service.sites import configured_sites
 from triage.store.database import open_database
 from triage.store.work import failed_work, waiting_work
 
@@ -85,7 +85,7 @@ def follow_up(github):
         github.comment(number, missing_file(f"data/{number}.txt"))
 
 
-def assert_exactly_one_correct_comment_each(github, storm, engine):
+def assert_each_has_exactly_its_comments(github, storm, engine):
     numbers = range(1, ISSUES + 1)
 
     def remaining():
@@ -97,9 +97,13 @@ def assert_exactly_one_correct_comment_each(github, storm, engine):
         wait_for(lambda left=left: remaining() != left, f"progress from {left}", every=0.5)
 
     posts = Counter(c.path for c in github.writes if c.answer and c.answer.status == 201)
-    assert len(posts) == ISSUES
-    assert set(posts.values()) == {1}  # Not even for a moment were there two.
-    assert {len(github.answers(number)) for number in numbers} == {1}
+    for number in numbers:
+        slots = [state_in(comment["body"]).guest for comment in github.answers(number)]
+        # A log that came before the first answer needs no follow-up.
+        assert slots in ([[""]] if number % 5 else [[""], ["", "+1"]])
+        assert posts[f"/repos/{github.name}/issues/{number}/comments"] == len(slots)  # Ever.
+        assert not any("- [ ]" in comment["body"] for comment in github.answers(number)[:-1])
+    assert posts.total() > ISSUES
     assert {tuple(github.labels(number)) for number in numbers} == {("area: data",)}
     assert failed_work(engine) == []
     assert len(storm.faults) == 3
@@ -117,7 +121,7 @@ def test_one_server_on_sqlite_is_killed_and_restarted(github, as_app, tmp_path):
         running.enter_context(Server({}, tmp_path / "2", github.hook_port))
         engine = open_database()
         running.callback(engine.dispose)
-        assert_exactly_one_correct_comment_each(github, storm, engine)
+        assert_each_has_exactly_its_comments(github, storm, engine)
 
 
 def test_two_servers_on_postgresql_and_one_never_comes_back(
@@ -140,7 +144,7 @@ def test_two_servers_on_postgresql_and_one_never_comes_back(
         github.hook_port = survivor.port
         engine = open_database()
         running.callback(engine.dispose)
-        catch_up(engine, App(app_credentials()))
-        assert_exactly_one_correct_comment_each(github, storm, engine)
+        catch_up(engine, *configured_sites())
+        assert_each_has_exactly_its_comments(github, storm, engine)
         assert doomed.log("worked")
         assert survivor.log("worked")

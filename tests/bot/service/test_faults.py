@@ -40,7 +40,7 @@ def test_a_comment_removed_before_we_knew_it_had_landed_stays_removed(github, bo
     number = github.open_issue(missing_file())
     github.fail_once("POST", "/comments", BAD_GATEWAY, landed=True)
     bot.hear()
-    work_once(bot.engine, bot.app)
+    work_once(bot.engine, [bot.site])
     github.delete_comment(github.answers(number)[0]["id"])
     bot.hear()
     bot.skip_waits()
@@ -52,7 +52,7 @@ def test_a_label_from_a_failed_attempt_is_still_ours_to_remove(github, bot):
     number = github.open_issue(VAGUE)
     github.fail_once("POST", "/comments", BAD_GATEWAY)
     bot.hear()
-    work_once(bot.engine, bot.app)
+    work_once(bot.engine, [bot.site])
     github.comment(number, missing_file())
     bot.hear()
     bot.skip_waits()
@@ -106,7 +106,7 @@ def test_a_rate_limit_pauses_the_whole_installation(github, bot, limit, seconds,
     github.fail_once("POST", "/comments", limit())
     bot.settle()
     assert github.calls[-1].path.endswith(f"/{numbers[0]}/comments")
-    assert work.claim(bot.engine) is None  # Nor would another server get any of it.
+    assert work.claim(bot.engine, [""]) is None  # Nor would another server get any of it.
     [(until,)] = bot.rows("SELECT until FROM pauses")
     assert began + seconds - 1 <= until <= time.time() + seconds + 1
     assert bot.rows("SELECT max(attempts) FROM work") == [(0,)]
@@ -143,10 +143,10 @@ def test_a_worker_that_lost_its_lease_writes_nothing(either_database, github, bo
     def hand_over(call):
         if call.path.endswith("/comments"):
             bot.skip_waits()
-            assert work.claim(bot.engine)
+            assert work.claim(bot.engine, [""])
 
     github.before = hand_over
-    work_once(bot.engine, bot.app)
+    work_once(bot.engine, [bot.site])
     assert github.writes == []
     assert bot.queue() == [1]
 
@@ -186,10 +186,10 @@ def test_work_that_kills_its_worker_is_given_up_and_shown(either_database, githu
     github.open_issue(VAGUE)
     bot.hear()
     for _ in range(work.MAX_ATTEMPTS):
-        assert work.claim(bot.engine)
-        assert work.claim(bot.engine) is None
+        assert work.claim(bot.engine, [""])
+        assert work.claim(bot.engine, [""]) is None
         bot.skip_waits()
-    assert work.claim(bot.engine) is None
+    assert work.claim(bot.engine, [""]) is None
     assert [failed.retry_at for failed in work.failed_work(bot.engine)] == [None]
     assert work.waiting_work(bot.engine) == 0
 

@@ -16,7 +16,7 @@ def take_during_a_slow_commit(github, bot, second_commit):
     for _ in range(5):
         github.open_issue(VAGUE)
     first, *others = github.take_events()
-    inbox, commits = Inbox(bot.engine, bot.app.id), []
+    inbox, commits = Inbox(bot.engine), []
 
     @event.listens_for(bot.engine, "commit")
     def slowly(_):
@@ -27,7 +27,7 @@ def take_during_a_slow_commit(github, bot, second_commit):
             second_commit()
 
     def take(sent):
-        return inbox.take(sent.guid, sent.kind, json.dumps(sent.payload).encode())
+        return inbox.take(bot.site, sent.guid, sent.kind, json.dumps(sent.payload).encode())
 
     with ThreadPoolExecutor(6) as senders:
         taken = [senders.submit(take, first)]

@@ -124,7 +124,18 @@ def test_only_health_is_public(idle):
     assert "/issues" in client.get(f"/login?token={DASHBOARD_TOKEN}", follow_redirects=True).text
 
 
-def test_from_the_apps_key_to_an_edited_comment(github, as_app, tmp_path):
+def test_a_locked_database_is_unhealthy(github, as_app, tmp_path):
+    with (
+        Server({}, tmp_path / "log") as server,
+        closing(sqlite3.connect(os.environ["TRIAGE_DB"])) as other,
+    ):
+        other.execute("BEGIN IMMEDIATE")
+        assert httpx.get(f"{server.url}/healthz", trust_env=False, timeout=60).status_code == 503
+        other.rollback()
+        assert httpx.get(f"{server.url}/healthz", trust_env=False, timeout=60).status_code == 200
+
+
+def test_from_the_apps_key_to_a_follow_up(github, as_app, tmp_path):
     with Server({}, tmp_path / "log") as server:
         number = github.open_issue(VAGUE + " In Zanzibar.")
         [opened] = github.take_events()
@@ -140,14 +151,14 @@ def test_from_the_apps_key_to_an_edited_comment(github, as_app, tmp_path):
         headers = signed_headers(follow_up.kind, follow_up.guid, body)
         headers["Content-Type"] = "application/x-www-form-urlencoded"
         httpx.post(f"{server.url}/webhook", content=body, headers=headers, trust_env=False)
-        wait_for(lambda: "data/train.txt" in github.answer(number), "the edit")
-        assert [comment["id"] for comment in github.answers(number)] == [first["id"]]
+        wait_for(lambda: "newer answer" in first["body"], "the first comment to be trimmed")
+        assert "data/train.txt" in github.answer(number)
         assert github.labels(number) == ["area: data"]
 
         httpx.get(f"{server.url}/login?token={DASHBOARD_TOKEN}", trust_env=False)
         server.process.terminate()
         assert server.process.wait(120) == 0 or os.name != "posix"
-    assert [line["outcome"] for line in server.log("worked")][:2] == ["posted", "edited"]
+    assert [line["outcome"] for line in server.log("worked")][:2] == ["posted", "posted"]
     secrets = {SECRET, DASHBOARD_TOKEN, "Zanzibar", *(call.token for call in github.calls)}
     assert [secret for secret in secrets if secret in server.log_file.read_text()] == []
 

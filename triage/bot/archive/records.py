@@ -1,39 +1,40 @@
 """Stores a thread for the dashboard, with what people said of our answer."""
 
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from typing import Literal
 
 from sqlalchemy import Engine
 
 from triage.bot.conversation.commands import Command
-from triage.bot.conversation.hidden_state import text_of
-from triage.bot.conversation.thread import REPORTER, Thread
-from triage.bot.policy.diagnosing import Reading
-from triage.bot.policy.replying import Outcome
+from triage.bot.conversation.hidden_state import State, state_of, text_of
+from triage.bot.conversation.results import only_says_it_worked, outcome_between
+from triage.bot.conversation.thread import Thread, for_reporter
+from triage.bot.policy.diagnosing import Parsed
+from triage.bot.policy.replying import Visit
+from triage.bot.policy.rulings import causes_by_name
 from triage.forges.posts import UNDATED, Comment, Post
-from triage.forges.protocol import Repository
+from triage.model.assessment import Assessment
+from triage.model.places import key_of
+from triage.pipeline import parse_stored
+from triage.store.details import issue_details
 from triage.store.feedback import record_feedback, replace_reactions
-from triage.store.issues import Issue, find_issue, save_issue
-
-# Good enough to tell whose turn it is; commands are checked properly.
-_INSIDERS = ("OWNER", "MEMBER", "COLLABORATOR")
+from triage.store.issues import Advice, Issue, Speaker, find_issue, save_issue
+from triage.store.text.excerpts import Excerpt
 
 
-def save_thread(
-    engine: Engine, name: str, thread: Thread, reading: Reading, reply: str, ours: Comment | None
-) -> int:
-    issue = thread.issue
-    spoken = [
-        c for c in thread.by_people if thread.is_reporters(c) or c.author_association in _INSIDERS
-    ]
+def record_of(key: str, thread: Thread, ours: list[Comment], assessment: Assessment) -> Issue:
+    """`ours` are our comments to the reporter, oldest first."""
+    issue, now = thread.issue, datetime.now(UTC)
+    spoken = [c for c in thread.by_people if thread.is_reporters(c) or c.by_insider]
     answers = [comment for comment in spoken if not thread.is_reporters(comment)]
-    now = datetime.now(UTC)
 
     def dated(post: Post) -> datetime:
         return now if post.created_at == UNDATED else post.created_at
 
-    record = Issue(
-        repository=name,
+    return Issue(
+        repository=key,
         number=issue.number,
         title=issue.title,
         created_at=dated(issue),
@@ -43,28 +44,63 @@ def save_thread(
         state="open" if issue.state == "open" else "closed",
         solved=issue.state != "open" and issue.state_reason in (None, "completed"),
         last_speaker=_last_speaker(thread, spoken, ours),
-        replied_at=dated(ours) if ours else None,
+        replied_at=dated(ours[0]) if ours else None,
         answered_at=dated(answers[0]) if answers else None,
+        advice=_advice(thread, ours, assessment),
     )
-    reply = text_of(ours) if ours else reply
-    return save_issue(engine, record, reading.excerpt, reading.assessment, reply)
 
 
-def save_outcome(
-    engine: Engine, repository: Repository, outcome: Outcome, causes: dict[str, str]
-) -> None:
-    ours = outcome.comments.get(REPORTER)
-    reacted = ours is not None and (ours.reactions or {}).get("total_count") != 0
-    thumbs = repository.thumbs(ours.id) if ours and reacted else []
-    name, thread = repository.name, outcome.thread
+def stored_parse(engine: Engine, key: str, number: int, read_from: str | None) -> Parsed | None:
+    issue_id = find_issue(engine, key, number)
+    details = issue_details(engine, issue_id) if issue_id else None
+    if details is None or read_from not in (None, details.read_from):
+        return None
+    return Parsed(Excerpt(details.lines), parse_stored(details.assessment.report))
+
+
+def save_visit(engine: Engine, visit: Visit) -> None:
+    repository, thread, drafter = visit.repository, visit.thread, visit.drafter
+    key, ours = key_of(repository.host, repository.name), for_reporter(visit.writer.comments)
+    reacted = (c for c in ours if (c.reactions or {}).get("total_count") != 0)
+    thumbs = [] if visit.done == "posted" else [repository.thumbs(c.id) for c in reacted]
+    read_from = None if drafter.parsed.missed else drafter.read_from
+    if drafter.lost_an_upload and visit.done not in ("posted", "edited"):
+        drafter.fall_back_to_stored()
+    # The whole thread's text is stored, with what our latest comment is about.
+    assessment = replace(drafter.current, report=drafter.whole.report)
+    causes = causes_by_name(drafter.rules)
     # A verdict is on the rule that had answered, which this visit may have replaced.
-    if (before := find_issue(engine, name, thread.issue.number)) is not None:
-        _record_verdicts(engine, before, outcome.commands, causes)
-    saved = save_thread(engine, name, thread, outcome.reading, outcome.text, ours)
+    if (before := find_issue(engine, key, thread.issue.number)) is not None:
+        _record_verdicts(engine, before, visit.commands, causes)
+    record = record_of(key, thread, ours, assessment)
+    advice = [*_edited_away(drafter.was, thread, record.advice), *record.advice]
+    record = replace(record, read_from=read_from, advice=advice)
+    reply = text_of(ours[-1]) if ours else drafter.draft.text
+    saved = save_issue(engine, record, drafter.parsed.excerpt, assessment, reply)
     if before is None:
-        _record_verdicts(engine, saved, outcome.commands, causes)
-    if ours and thumbs is not None and outcome.done != "posted":
-        replace_reactions(engine, saved, thumbs)
+        _record_verdicts(engine, saved, visit.commands, causes)
+    if ours and None not in thumbs and visit.done != "posted":
+        replace_reactions(engine, saved, (each for given in thumbs for each in given or ()))
+
+
+def _edited_away(was: State, thread: Thread, shown: Sequence[Advice]) -> list[Advice]:
+    """Advice that this visit replaced. The comment no longer tells of it."""
+    outcome = outcome_between(thread, was.advised)
+    is_gone = was.advice and all(each.rule != was.advice for each in shown)
+    return [Advice(was.advice, outcome, was.by_model)] if is_gone and outcome != "no-word" else []
+
+
+def _advice(thread: Thread, ours: list[Comment], assessment: Assessment) -> list[Advice]:
+    states = [state_of(comment) for comment in ours]
+    if ours and not states[0].posts:  # The first release did not note its rule.
+        rule = assessment.advice if states[0].cause else None
+        return [Advice(rule, outcome_between(thread, ours[0].id))] if rule else []
+    ends = [*(state.opened for state in states[1:]), math.inf]
+    return [
+        Advice(state.advice, outcome_between(thread, state.advised, end), state.by_model)
+        for state, end in zip(states, ends, strict=False)
+        if state.advice
+    ]
 
 
 def _record_verdicts(
@@ -78,10 +114,12 @@ def _record_verdicts(
             record_feedback(engine, issue_id, command.login, command.verb, cause, at)
 
 
-def _last_speaker(
-    thread: Thread, spoken: list[Comment], ours: Comment | None
-) -> Literal["reporter", "maintainer", "bot"]:
-    last = max([*spoken, *filter(None, [ours])], key=lambda comment: comment.id, default=None)
-    if last is ours and ours is not None:
+def _last_speaker(thread: Thread, spoken: list[Comment], ours: list[Comment]) -> Speaker:
+    last = max([*spoken, *ours], key=lambda comment: comment.id, default=None)
+    if last is None:
+        return "reporter"
+    if last in ours:
         return "bot"
-    return "reporter" if last is None or thread.is_reporters(last) else "maintainer"
+    if not thread.is_reporters(last):
+        return "maintainer"
+    return "satisfied reporter" if only_says_it_worked(thread, last) else "reporter"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from triage.bot.conversation.mail import before_repeated_mail
 from triage.bot.conversation.thread import Thread
 from triage.forges.posts import Comment
 
@@ -55,7 +56,9 @@ def read_commands(thread: Thread, may_triage: Callable[[str], bool]) -> list[Com
     is_maintainer = cache(may_triage)
     commands = []
     for comment in thread.by_people:
-        if comment.author.login != "ghost" and (parsed := parse_command(comment.body or "")):
+        if comment.author.login != "ghost" and (
+            parsed := parse_command(before_repeated_mail(comment.body or ""))
+        ):
             command = Command(*parsed, comment, is_maintainer(comment.author.login))
             if command.by_maintainer or command.verb == "look":
                 commands.append(command)

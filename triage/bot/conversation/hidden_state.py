@@ -1,24 +1,39 @@
 """What the bot remembers inside its own comment, on a hidden last line."""
 
 import re
+from typing import Literal
 
 import msgspec
 
 from triage.forges.posts import Comment
 from triage.rendering.markdown import MARKER
 
+REPORTERS_SLOTS = ("", "+1", "+2")  # The first answer and its follow-ups. No login has a plus.
 _LAST_LINE = re.compile(r"\n<!-- darknet-triage-state (\{[^\n<>]*\}) -->\s*\Z")
 _MAX_CHARACTERS = 60_000  # GitHub takes 65,536.
 
 
 class State(msgspec.Struct, frozen=True, omit_defaults=True):
-    guest: str = ""  # Whom the comment answers, when that is not the reporter.
+    guest: str = ""  # Whom the comment answers; for the reporter, one of REPORTERS_SLOTS.
     basis: str = ""  # A digest of the posts, commands and settings that it was written from.
     cause: str = ""  # The cause that it states.
     withdrawn: dict[int, str] = {}  # By the id of the `/triage wrong` that rejected it.
     labels: tuple[str, ...] = ()  # Those that we put on the issue,
     declined: tuple[str, ...] = ()  # and those that someone then took off.
     seal: str = ""  # Proves it ours when its author is a person and our token cannot tell who.
+    posts: str = ""  # A digest of the reporter's posts alone. The first release wrote none.
+    seen: int = 0  # The newest comment's id at the time of writing.
+    files: tuple[str, ...] = ()  # Digests of the uploads that were read.
+    advice: str = ""  # The rule or answer that leads,
+    by_model: bool = False
+    advised: int = 0  # and the newest comment's id when it first did.
+    kind: Literal["", "diagnosis", "answer"] = ""
+    told: tuple[str, ...] = ()  # The failures that the reporter has heard of from us.
+    # For a follow-up: `told` and `seen` just before it, and the first comment that it is about.
+    old: tuple[str, ...] = ()
+    opened: int = 0
+    since: int = 0
+    trimmed: bool = False  # A follow-up has taken its place.
 
 
 def with_state(text: str, state: State) -> str:

@@ -2,19 +2,21 @@
 
 import itertools
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from triage.bot.conversation.hidden_state import is_ours, state_of
+from triage.bot.conversation.hidden_state import REPORTERS_SLOTS, is_ours, state_of
+from triage.bot.conversation.mail import before_repeated_mail
 from triage.forges.posts import Comment, Issue, Post
 from triage.forges.protocol import Repository
 from triage.intake.source import Source
 
-REPORTER = ""  # In place of a guest's login.
 _TELLING_LINE = 20  # Shorter lines are alike by chance.
 _QUOTE = re.compile(r"(?m)(?:^ {0,3}>.*\n?)+")
-_COMMAND = re.compile(r"(?im)^ {0,3}/triage(?: +(?:cause +\S+|wrong|mute))?(?!\S)")  # No evidence.
+_COMMAND = re.compile(
+    r"(?im)^ {0,3}/triage(?: +(?:(?:cause|answer) +\S+|wrong|mute))?(?!\S)"
+)  # No evidence.
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +46,12 @@ class Thread:
         return [c for c in self.comments if not c.author.is_bot and not is_ours(c, self.login)]
 
     def answers(self) -> dict[str, Comment]:
-        """Our first comment for each guest, and for REPORTER."""
+        """Our first comment for each guest, and in each of the reporter's slots."""
         return {state_of(comment).guest: comment for comment in reversed(self.ours)}
+
+    @property
+    def newest(self) -> int:
+        return max((comment.id for comment in self.comments), default=0)
 
     def is_reporters(self, post: Post) -> bool:
         """Every deleted account is called ghost, so no comment by one is known to be theirs."""
@@ -59,16 +65,16 @@ class Thread:
         sources, numbers = [], itertools.count(1)
         for part, post in enumerate(posts):
             if isinstance(post, Comment):
-                name, text = f"comment {next(numbers)}", _COMMAND.sub("", self._own_words(post))
+                name, text = f"comment {next(numbers)}", _COMMAND.sub("", self.own_words(post))
                 sources += [Source.from_post(name, text, part=part)] if text.strip() else []
             else:
                 sources.append(Source.from_post("issue", post.body or "", self.issue.title))
         return sources
 
-    def _own_words(self, comment: Comment) -> str:
+    def own_words(self, comment: Comment) -> str:
         """A quoted reply repeats someone else's log, or our guesses: its lines are left empty."""
-        if not _QUOTE.search(comment.body or ""):
-            return comment.body or ""
+        if not _QUOTE.search(body := before_repeated_mail(comment.body or "")):
+            return body
         earlier = self.comments[: self.comments.index(comment)]
         ours = self._gists_of(c for c in earlier if is_ours(c, self.login))
         others = self._gists_of(p for p in (self.issue, *earlier) if p.author != comment.author)
@@ -79,10 +85,15 @@ class Thread:
             borrowed = lines & ours or 2 * len(lines & others) > len(lines)
             return "\n" * quote[0].count("\n") if borrowed else quote[0]
 
-        return _QUOTE.sub(unless_borrowed, comment.body or "")
+        return _QUOTE.sub(unless_borrowed, body)
 
     def _gists_of(self, posts: Iterable[Post]) -> set[str]:
         return set[str]().union(*(self._cached_gists(post.body or "") for post in posts))
+
+
+def for_reporter(answers: Mapping[str, Comment]) -> list[Comment]:
+    """The first answer and its follow-ups, oldest first."""
+    return [answers[slot] for slot in REPORTERS_SLOTS if slot in answers]
 
 
 def _gists(text: str) -> set[str]:

@@ -1,14 +1,17 @@
 """One person's posts through the pipeline, under a repository's settings."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from triage.bot.policy.issue_labels import EXTRA_ITEM
 from triage.bot.policy.settings import ExtraItem, Options
 from triage.engine.offering import Reader
 from triage.engine.rules.rule_set import RuleSet
-from triage.intake.attachments import DEFAULT_HOSTS, with_attachments
-from triage.intake.source import Post, Source
+from triage.forges.posts import Post
+from triage.intake.attachments import Fetched, with_attachments
+from triage.intake.download import Access
+from triage.intake.source import Source
 from triage.model.assessment import Assessment, ChecklistItem
 from triage.model.report import Evidence, Fact, Report
 from triage.pipeline import assess_report, parse_sources
@@ -16,34 +19,45 @@ from triage.store.text.excerpts import Excerpt
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Parsed:
+    """The slow half of a reading, which the server stores and uses again."""
+
     excerpt: Excerpt
-    assessment: Assessment
+    report: Report
+    read: frozenset[str] | None = None  # The uploads' addresses; None for a stored one.
+    missed: frozenset[str] = frozenset()
 
 
-def read_posts(
-    posts: list[Source],
+def parse_posts(posts: list[Source], access: Access | None) -> Parsed:
+    """With no `access`, nothing is downloaded."""
+    excerpt = Excerpt()
+    fetched = with_attachments(posts, _as_allowed(access)) if access else Fetched(posts)
+    report = parse_sources(fetched.sources, excerpt.record)
+    return Parsed(excerpt, report, fetched.read, fetched.missed)
+
+
+def assess_posts(
+    report: Report,
+    posts: Sequence[Post],
     rules: RuleSet,
     options: Options,
     second_reader: Reader | None,
-    attachments: bool = True,
-) -> Reading:
-    excerpt = Excerpt()
-    sources = with_attachments(posts, _attachment_hosts()) if attachments else posts
-    report = parse_sources(sources, excerpt.record)
+) -> Assessment:
     if options.fork:
         _assume_fork(report, options.fork)
     assessment = assess_report(report, rules, second_reader=second_reader)
     if assessment.verdict == "needs-info":
-        written = " ".join(s.content.body for s in posts if isinstance(s.content, Post)).lower()
+        written = " ".join(post.body or "" for post in posts).lower()
         assessment.checklist += [_extra(item, written) for item in options.checklist]
-    return Reading(excerpt, assessment)
+    return assessment
 
 
-def _attachment_hosts() -> tuple[str, ...]:
+def _as_allowed(access: Access) -> Access:
     """Only whoever runs the bot may say where it downloads from; never a repository's settings."""
-    listed = os.environ.get("TRIAGE_ATTACHMENT_HOSTS")
-    return tuple(DEFAULT_HOSTS if listed is None else listed.replace(",", " ").split())
+    if (listed := os.environ.get("TRIAGE_ATTACHMENT_HOSTS")) is None:
+        return access
+    hosts = listed.replace(",", " ").split()
+    return replace(access, hosts=hosts) if hosts else Access(())
 
 
 def _assume_fork(report: Report, fork: str) -> None:

@@ -43,6 +43,11 @@ def apply_labels(
     return replace(state, labels=tuple(keep), declined=tuple(sorted(declined)))
 
 
+def has_our_labels(repository: Repository, issue: Issue, names: Labels) -> bool:
+    """Or once had."""
+    return any(_named_like_ours(name, names) for name in repository.labelled_by_us(issue.number))
+
+
 def _named_like_ours(name: str, names: Labels) -> bool:
     before, _, after = names.area.lower().partition("{area}")
     is_area = bool(names.area) and name.startswith(before) and name.endswith(after)

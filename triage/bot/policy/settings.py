@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Annotated, Literal
@@ -12,7 +13,10 @@ from msgspec import Meta, Struct
 
 from triage.engine.rules.rule_set import RuleSet
 from triage.engine.rules.schema import Rule
+from triage.engine.rules.shipped import shipped_rules
 from triage.errors import RuleError
+from triage.forges.failures import Forbidden
+from triage.maintenance.checking import check_rules
 from triage.maintenance.validation import valid_rules
 
 PATH = ".github/triage.yml"
@@ -21,7 +25,9 @@ LabelName = Annotated[str, Meta(max_length=50)]
 Sentence = Annotated[str, Meta(min_length=1, max_length=300)]
 RulePath = Annotated[str, Meta(pattern=r"^(?!.*\.\.)[\w.-][\w./-]{0,200}\.toml\Z")]
 
-_rules = lru_cache(maxsize=256)(valid_rules)
+# Where one of these cannot be read, the bot does the least that it could have asked for.
+_CAREFUL = {"dry_run": True, "answer_questions": False, "follow_up": False, "labels": False}
+_SETTING = r"(?m)^(?=[ \t]*[\"']?(?:{})[\"']?[ \t]*[:=])"
 
 
 class Labels(Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,6 +44,7 @@ class ExtraItem(Struct, frozen=True, forbid_unknown_fields=True):
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
     dry_run: bool = False
     answer_questions: bool | None = None  # Unset: only where a written answer fits.
+    follow_up: bool = True
     fork: Literal["pjreddie", "alexeyab", "hank", "caffe-yolov3"] | None = None
     labels: Labels | bool = True
     disabled_rules: tuple[str, ...] = ()
@@ -66,24 +73,43 @@ class Settings:
 
 def read_settings(file: Callable[[str], bytes | None], rules: RuleSet) -> Settings:
     try:
-        options, problems = _options(_text(file(PATH) or b""))
-    except ValueError as error:
-        return Settings(problems=(str(error),))
-    extra: list[Rule] = []
+        data = file(PATH) or b""
+    except Forbidden as error:
+        return Settings(problems=(f"it cannot be read, so none of it applies: {error}",))
+    except ValueError as error:  # It is there, and may forbid anything.
+        return Settings(Options(dry_run=True), problems=(f"{error}, so nothing is posted",))
+    if len(data) > MAX_BYTES:
+        problem = f"larger than {MAX_BYTES:,} bytes, so nothing is posted"
+        return Settings(Options(dry_run=True), problems=(problem,))
+    options, problems = _options(_text(data))
+    texts = {}
     for path in options.extra_rules:
         try:
-            if (data := file(path)) is None:
+            if (content := file(path)) is None:
                 raise ValueError("no such file")
-            extra += _rules(_text(data), path)
-        except RuleError as error:
-            problems.append(str(error))
-        except ValueError as error:
+            texts[path] = _text(content)
+        except (Forbidden, ValueError) as error:
             problems.append(f"{path}: {error}")
+    extra, faults = _checked(tuple(texts.items())) if texts else ((), ())
+    problems += faults
     if options.disabled_rules:
         known = {name for rule in (*rules, *extra) for name in (rule.id, rule.cause)}
         unknown = (name for name in options.disabled_rules if name not in known)
         problems += [f"disabled_rules: no rule or cause is called {name}" for name in unknown]
     return Settings(options, tuple(extra), tuple(problems))
+
+
+@lru_cache(maxsize=64)
+def _checked(texts: tuple[tuple[str, str], ...]) -> tuple[tuple[Rule, ...], tuple[str, ...]]:
+    """A rule whose example or relation is wrong is reported, and still runs as it always did."""
+    rules, faults, sound = list[Rule](), [], {}
+    for path, text in texts:
+        try:
+            rules += valid_rules(text, path)
+            sound[path] = text
+        except RuleError as error:
+            faults.append(str(error))
+    return tuple(rules), (*faults, *check_rules(sound, shipped_rules()))
 
 
 def _text(data: bytes) -> str:
@@ -95,14 +121,12 @@ def _text(data: bytes) -> str:
 
 def _options(text: str) -> tuple[Options, list[str]]:
     try:
-        given = _mapping(text)
+        given, problems = _mapping(text), []
     except Exception as error:  # For a value that belies its tag, PyYAML raises whatever comes.
-        # A slip elsewhere in the file must not make a dry run start posting.
-        dry_run = re.search(r"(?im)^ *dry[_-]run:\s*['\"]?(true|yes|on)\b", text) is not None
         mark = getattr(error, "problem_mark", None)
         where = f"line {mark.line + 1}: " if mark else ""
-        return Options(dry_run=dry_run), [f"{where}{getattr(error, 'problem', error)}"]
-    usable, problems = {}, []
+        given, problems = _salvaged(text), [f"{where}{getattr(error, 'problem', error)}"]
+    usable = {}
     for key, value in given.items():
         name = str(key).replace("-", "_")
         try:
@@ -113,7 +137,31 @@ def _options(text: str) -> tuple[Options, list[str]]:
                 usable[name] = value
         except msgspec.ValidationError as error:
             problems.append(f"{key}: {str(error).partition(' - at ')[0]}")
+            usable |= _careful(name, str(value))
     return msgspec.convert(usable, Options, strict=False), problems
+
+
+def _salvaged(text: str) -> dict[object, object]:
+    """Each setting read by itself, so that one slip does not lose the others."""
+    names = "|".join(name.replace("_", "[_-]") for name in Options.__struct_fields__)
+    given: dict[object, object] = {}
+    for block in re.split(_SETTING.format(names), text)[1:]:
+        key, value = re.split("[:=]", block, maxsplit=1)
+        name = key.strip(" \t\"'").replace("-", "_")
+        for attempt in (value, value.partition("\n")[0]):
+            with suppress(Exception):
+                if (read := _mapping(f"{name}: {attempt.expandtabs(2)}")[name]) is not None:
+                    given[name] = read
+                    break
+        else:
+            given.update(_careful(name, value).items())
+    return given
+
+
+def _careful(name: str, value: str) -> dict[str, object]:
+    if name == "disabled_rules":
+        return {name: re.findall(r"[a-z0-9][a-z0-9-]*", re.sub("#.*", "", value))}
+    return {name: _CAREFUL[name]} if name in _CAREFUL else {}
 
 
 def _mapping(text: str) -> dict[object, object]:

@@ -1,134 +1,77 @@
 """Finds what no webhook told us: failed deliveries, unseen changes, uninstalls and reactions."""
 
-import itertools
-import logging
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
-from msgspec import Struct
 from sqlalchemy import Engine, select
 
-from triage.bot.service.logs import explain, log
-from triage.forges.github.app import App, NotInstalled
-from triage.forges.github.events import ACTIONS, Installation
-from triage.forges.github.repository import GitHubRepository
-from triage.forges.posts import RepositoryName
-from triage.forges.protocol import ForgeError, RateLimited
+from triage.bot.conversation.hidden_state import REPORTERS_SLOTS
+from triage.bot.service.logs import log_failure
+from triage.bot.service.sites import Site
+from triage.forges.protocol import Repository
 from triage.store import threads, work
 from triage.store.feedback import replace_reactions
 from triage.store.issues import find_issue
 from triage.store.work_tables import now
 
-_DELIVERIES_READ = 3000  # The newest. Older failures are left to the sweep of issues.
-_REDELIVERIES = 5  # For one delivery, so that one we must refuse does not come back for ever.
-_OVERLAP_SECONDS = 120  # GitHub's clock is not ours, and its lists can lag.
-_REACTIONS_READ = 50  # Comments in one repository.
+_OVERLAP_SECONDS = 120  # A forge's clock is not ours, and its lists can lag.
+_REACTIONS_READ = 50  # Threads in one repository.
+Step = Callable[[Engine, Site, Repository, threads.Watched], None]
 
 
-class _Attempt(Struct):
-    id: int
-    guid: str
-    event: str
-    action: str | None = None
-    status_code: int | None = None
-
-
-def catch_up(engine: Engine, app: App) -> None:
+def catch_up(engine: Engine, site: Site) -> None:
     """Every part is safe to repeat, and to run on several servers at once."""
-    _try(partial(_ask_for_redeliveries, engine, app), part="deliveries")
-    _refresh_repositories(engine, app)
-    with engine.connect() as connection:
-        repositories = threads.watched(connection, app=app.id)
-    for watched in repositories:
-        if watched.installation is not None:
-            repository = GitHubRepository(app.installation(watched.installation), watched.name)
-            _try(partial(_sweep_issues, engine, repository, watched), repository=watched.name)
-            _try(partial(_read_reactions, engine, repository), repository=watched.name)
+    log_failure(partial(site.refresh, engine), part="repositories")
+    sweep(engine, site)
+    _in_each_repository(engine, site, _read_reactions)
     work.prune_deliveries(engine)
 
 
-def _try(step: Callable[[], object], **about: str) -> None:
-    try:
-        step()
-    except (ForgeError, RateLimited, NotInstalled) as error:
-        log("catch-up incomplete", logging.WARNING, **about, error=explain(error))
+def sweep(engine: Engine, site: Site) -> None:
+    _in_each_repository(engine, site, _sweep_issues)
 
 
-def _ask_for_redeliveries(engine: Engine, app: App) -> None:
-    attempts: dict[str, list[_Attempt]] = {}
-    for attempt in itertools.islice(app.pages("/app/hook/deliveries", _Attempt), _DELIVERIES_READ):
-        if attempt.action in ACTIONS.get(attempt.event, ()):
-            attempts.setdefault(attempt.guid, []).append(attempt)
-    failed = [
-        guid
-        for guid, tried in attempts.items()
-        if len(tried) <= _REDELIVERIES and not any(200 <= (a.status_code or 0) < 300 for a in tried)
-    ]
-    stored = work.received(engine, failed)  # Its answer was lost, not the delivery.
-    for guid in reversed([guid for guid in failed if guid not in stored]):
-        path = f"/app/hook/deliveries/{attempts[guid][0].id}/attempts"
-        _try(partial(app.write, "POST", path, object), delivery=guid)
+def _in_each_repository(engine: Engine, site: Site, step: Step) -> None:
+    def take(watched: threads.Watched) -> None:
+        step(engine, site, site.open(engine, watched, lambda: None), watched)
 
-
-def _refresh_repositories(engine: Engine, app: App) -> None:
     with engine.connect() as connection:
-        installations = {known.installation for known in threads.watched(connection, app=app.id)}
-    listed = (found.id for found in app.pages("/app/installations", Installation))
-    _try(partial(installations.update, listed), part="installations")
-    for number in filter(None, installations):
-        _try(partial(_refresh_installation, engine, app, number), installation=str(number))
+        repositories = threads.watched(connection, app=site.id)
+    for watched in repositories:
+        log_failure(partial(take, watched), repository=watched.name)
 
 
-def _refresh_installation(engine: Engine, app: App, number: int) -> None:
-    """A list that could not be read proves nothing, so it raises before anything is dropped."""
-    with engine.connect() as connection:
-        known = threads.watched(connection, app=app.id, installation=number)
-    unseen, api = {watched.name: watched for watched in known}, app.installation(number)
-    with suppress(NotInstalled):
-        for found in api.pages("/installation/repositories", RepositoryName, "repositories"):
-            name = found.full_name.lower()
-            with engine.begin() as connection:
-                threads.watch(connection, name, found.id, app.id, number)
-            unseen.pop(name, None)
-    for watched in unseen.values():
-        _try(partial(_confirm, engine, app, watched), repository=watched.name)
-
-
-def _confirm(engine: Engine, app: App, known: threads.Watched) -> None:
-    """A repository is missing from the lists. Its text goes only if GitHub says so by name."""
-    try:
-        installation = app.installation_on(known.name)
-    except NotInstalled:
-        with engine.begin() as connection:
-            threads.unwatch(connection, known.name)
-        return
-    current = GitHubRepository(app.installation(installation), known.name).current_name()
-    if current and current != known.name:
-        threads.rename_repository(engine, known.name, current)
-
-
-def _sweep_issues(engine: Engine, repository: GitHubRepository, watched: threads.Watched) -> None:
+def _sweep_issues(
+    engine: Engine, site: Site, repository: Repository, watched: threads.Watched
+) -> None:
     with engine.connect() as connection:
         began = connection.execute(select(now(connection))).scalar_one()
     since = datetime.fromtimestamp(watched.swept_at - _OVERLAP_SECONDS, UTC)
-    changed = repository.issues_changed(since)
-    stored = threads.stored_versions(engine, watched.name) if changed else {}
-    watched_since = datetime.fromtimestamp(watched.watched_since, UTC)
+    if not (changed := repository.issues_changed(since)):
+        return  # The same question next time can be answered "not modified".
+    stored = threads.stored_versions(engine, watched.name)
+    # A forge's times are whole seconds, so two changes can share one.
+    watched_since = int(watched.watched_since) - (not site.is_reliable)
     for issue in changed:
-        is_new, version = issue.created_at > watched_since, issue.updated_at
+        is_new, version = issue.created_at.timestamp() > watched_since, issue.updated_at
+        in_doubt = not site.is_reliable and version.timestamp() >= watched.swept_at - 2
+        unseen = in_doubt or version != stored.get(issue.number)
         with engine.begin() as connection:
             unheard_of = is_new and threads.mark_opened(connection, watched.name, issue.number)
-            if unheard_of or (version > watched_since and version != stored.get(issue.number)):
+            if unheard_of or (unseen and version.timestamp() > watched_since):
                 work.want(connection, watched.name, issue.number)
     with engine.begin() as connection:
         threads.mark_swept(connection, watched.name, began)
 
 
-def _read_reactions(engine: Engine, repository: GitHubRepository) -> None:
-    """GitHub sends no event for a reaction."""
-    for number, comment in threads.recent_answers(engine, repository.name, _REACTIONS_READ):
-        issue = find_issue(engine, repository.name, number)
-        if issue is not None and (thumbs := repository.thumbs(comment)) is not None:
-            replace_reactions(engine, issue, thumbs)
+def _read_reactions(
+    engine: Engine, site: Site, repository: Repository, watched: threads.Watched
+) -> None:
+    """No forge sends an event for a reaction."""
+    recent = threads.recent_answers(engine, watched.name, REPORTERS_SLOTS, _REACTIONS_READ)
+    for number, comments in recent.items():
+        issue = find_issue(engine, watched.name, number)
+        found = [given for given in map(repository.thumbs, comments) if given is not None]
+        if issue is not None and found:
+            replace_reactions(engine, issue, (each for given in found for each in given))

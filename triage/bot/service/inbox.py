@@ -9,8 +9,11 @@ from typing import Literal
 from sqlalchemy import Connection, Engine
 
 from triage.bot.conversation.hidden_state import state_in
+from triage.bot.service.sites import Site
 from triage.errors import InputError
-from triage.forges.github.events import ACTIONS, Event, read_event
+from triage.forges.events import ACTIONS, Event, read_event
+from triage.forges.posts import User
+from triage.model.places import key_of
 from triage.store import threads
 from triage.store.work import add_delivery, want
 
@@ -19,6 +22,7 @@ Receipt = Literal["queued", "repeated", "ignored"]
 
 @dataclass(frozen=True, slots=True)
 class _Delivery:
+    site: Site
     id: str
     kind: str
     event: Event
@@ -28,18 +32,18 @@ class _Delivery:
 class Inbox:
     """Threads may share it, `at_once` of them to good effect."""
 
-    def __init__(self, engine: Engine, app: str) -> None:
-        self._engine, self._app = engine, app
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
         self._one_writer = engine.dialect.name == "sqlite"
         self.at_once = 32 if self._one_writer else 5
         self._waiting: deque[_Delivery] = deque()
         self._storing = threading.Lock()
 
-    def take(self, delivery_id: str, kind: str, payload: bytes) -> Receipt:
+    def take(self, site: Site, delivery_id: str, kind: str, payload: bytes) -> Receipt:
         """Raises InputError for a payload that lacks what its kind of event must have."""
         if (event := _event_of_interest(kind, payload)) is None:
             return "ignored"
-        delivery = _Delivery(delivery_id, kind, event)
+        delivery = _Delivery(site, delivery_id, kind, event)
         if not self._one_writer:
             self._store([delivery])
             return delivery.receipt.result()
@@ -62,13 +66,14 @@ class Inbox:
                 delivery.receipt.set_result(receipt)
 
     def _add(self, connection: Connection, delivery: _Delivery) -> Receipt:
-        kind, event = delivery.kind, delivery.event
-        if not add_delivery(connection, delivery.id, kind, event.action or "", event.about):
+        site, kind, event = delivery.site, delivery.kind, delivery.event
+        about = event.about and (key_of(site.host, event.about[0]), event.about[1])
+        if not add_delivery(connection, delivery.id, kind, event.action or "", about):
             return "repeated"
-        if kind.startswith("installation"):
-            _installation_changed(connection, self._app, event)
-        else:
-            _issue_changed(connection, self._app, kind, event)
+        if not kind.startswith("installation"):
+            _issue_changed(connection, site, kind, event)
+        elif not site.host:
+            _installation_changed(connection, site.id, event)
         return "queued"
 
 
@@ -88,16 +93,20 @@ def _event_of_interest(kind: str, payload: bytes) -> Event | None:
     return event
 
 
-def _issue_changed(connection: Connection, app: str, kind: str, event: Event) -> None:
+def _issue_changed(connection: Connection, site: Site, kind: str, event: Event) -> None:
     assert event.about and event.repository
-    name, number = event.about
+    name, number = key_of(site.host, event.about[0]), event.about[1]
     installation = event.installation.id if event.installation else None
-    threads.watch(connection, name, event.repository.id, app, installation)
+    threads.watch(connection, name, event.repository.id, site.id, installation)
     if kind == "issues" and event.action == "opened":
         threads.mark_opened(connection, name, number)
     elif kind == "issues" and event.action in ("deleted", "transferred"):
         threads.mark_gone(connection, name, number)
-    elif event.action == "deleted" and (comment := event.comment) and comment.by_bot:
+    elif (
+        event.action == "deleted"
+        and (comment := event.comment)
+        and site.may_be_us(comment.user or User())
+    ):
         # We may have crashed between posting it and noting that we had.
         state = state_in(comment.body)
         if state is not None:

@@ -1,135 +1,131 @@
 """One piece of the server's work: bring an issue, and our record of it, up to date."""
 
+from dataclasses import dataclass, replace
 from functools import partial
 
 from sqlalchemy import Engine
 
-from triage.bot.archive.records import save_outcome
-from triage.bot.policy.replying import Occasion, Outcome, Visit
-from triage.bot.policy.rulings import causes_by_name
+from triage.bot.archive.records import save_visit, stored_parse
+from triage.bot.policy.occasion import Occasion
+from triage.bot.policy.replying import Visit
 from triage.bot.service.logs import log
+from triage.bot.service.sites import Site
 from triage.engine.rules.rule_set import RuleSet
-from triage.forges.github.app import App, NotInstalled
-from triage.forges.github.repository import GitHubRepository
+from triage.forges.failures import ForgeError, NotInstalled
 from triage.forges.posts import Issue
-from triage.forges.protocol import ForgeError
+from triage.forges.protocol import Repository
+from triage.model.places import key_of
 from triage.second_reader.choosing import second_reader
 from triage.store import threads, work
 from triage.store.issues import similar_issues
+
+_LASTING = 3  # Attempts, after which a 404 is believed.
 
 
 class LeaseLost(Exception):
     """Another worker has the issue now, or the repository has left."""
 
 
-def do_job(engine: Engine, app: App, rules: RuleSet, job: work.Job) -> str:
-    """Returns what was done, in a few words."""
+@dataclass(frozen=True, slots=True)
+class Done:
+    what: str  # In a few words.
+    missed_an_upload: bool = False
+
+
+def do_job(engine: Engine, site: Site, rules: RuleSet, job: work.Job) -> Done:
     name, number = job.repository, job.number
     with engine.connect() as connection:
         watched = next(iter(threads.watched(connection, name=name)), None)
         memory = threads.recall(connection, name, number)
     if number == work.WHOLE_REPOSITORY or watched is None:
         threads.forget_repository(engine, name)
-        return "forgot the repository"
+        return Done("forgot the repository")
     if memory.gone:
         threads.forget_issue(engine, name, number)
-        return "forgot the issue"
+        return Done("forgot the issue")
 
     def hold_lease() -> None:
         if not work.renew(engine, job):
             raise LeaseLost
 
     try:
-        api = app.installation(watched.installation or _look_up_installation(engine, app, watched))
-        repository = GitHubRepository(api, name, app.login, hold_lease)
-        _adopt_former_names(engine, repository, watched)
-        return _visit(engine, repository, rules, number, memory)
+        repository = site.open(engine, watched, hold_lease)
+        _adopt_former_names(engine, site, watched)
+        issue = _read_issue(repository, number, not site.is_reliable and job.attempts >= _LASTING)
+        if issue is None or issue.number != number or issue.home not in (repository.name, None):
+            return _moved_or_gone(engine, repository, name, number)
+        if issue.pull_request is not None:
+            return Done("silent: it is a pull request")
+        return _visit(engine, repository, rules, issue, watched, memory)
     except NotInstalled:
-        try:
-            _look_up_installation(engine, app, watched)
-        except NotInstalled:
-            with engine.begin() as connection:
-                threads.unwatch(connection, name)
-            return "the App is no longer installed"
-        raise  # It was installed anew; the next attempt uses that installation.
+        if not site.has_left(engine, watched):
+            raise
+        with engine.begin() as connection:
+            threads.unwatch(connection, name)
+        return Done("the App is no longer installed")
 
 
 def _visit(
     engine: Engine,
-    repository: GitHubRepository,
+    repository: Repository,
     rules: RuleSet,
-    number: int,
+    issue: Issue,
+    watched: threads.Watched,
     memory: threads.Memory,
-) -> str:
-    name = repository.name
-    issue = _read_issue(repository, number)
-    if issue is None or not _is_at(issue, name, number):
-        if (current := repository.current_name()) and current != name:
-            threads.rename_repository(engine, name, current)
-            return f"the repository is now {current}"
-        threads.forget_issue(engine, name, number)
-        return "forgot the issue"
-    if issue.pull_request is not None:
-        return "silent: it is a pull request"
-
-    similar = partial(similar_issues, engine, name, number)
+) -> Done:
+    name, number = watched.name, issue.number
     occasion = Occasion(
         memory.new,
         memory.answered,
         memory.posted,
-        similar=similar,
+        similar=partial(similar_issues, engine, name, number),
         second_reader=second_reader(engine),
+        stored=partial(stored_parse, engine, name, number),
     )
-    visit = Visit(repository, issue, rules, occasion)
-    outcome = visit.answer()
-    for notice in outcome.notices:
+    visit = Visit(repository, issue, rules, occasion).answer()
+    for notice in visit.notices:
         log("notice", repository=name, number=number, notice=notice)
-    _remember(engine, name, outcome)
-    save_outcome(engine, repository, outcome, causes_by_name(visit.rules))
+    if (problems := "; ".join(visit.settings.problems)[:1000] or None) != watched.notice:
+        threads.set_notice(engine, name, problems)
+    with engine.begin() as connection:
+        for slot, ours in visit.writer.comments.items():
+            newest = max(ours.id, visit.thread.newest)
+            threads.mark_answered(connection, name, number, slot, ours.id, newest)
+    save_visit(engine, visit)
     with engine.connect() as connection:
         left = not threads.watched(connection, name=name)
     if left:  # Uninstalled while we worked: its text may have been deleted before we saved ours.
         threads.forget_issue(engine, name, number)
-    return outcome.done
+    return Done(visit.done, bool(visit.drafter.parsed.missed))
 
 
-def _read_issue(repository: GitHubRepository, number: int) -> Issue | None:
+def _read_issue(repository: Repository, number: int, believe_404: bool) -> Issue | None:
     try:
         return repository.issue(number)
     except ForgeError as error:
         # A 404 is also what a brand-new issue or a passing fault can give, so it is tried again.
-        if error.status == 410:
+        if error.status == 410 or (
+            error.status == 404 and believe_404 and repository.current_name()
+        ):
             return None
         raise
 
 
-def _is_at(issue: Issue, name: str, number: int) -> bool:
-    """False when GitHub redirected us: the issue was transferred, or the repository renamed."""
-    return issue.number == number and issue.home in (name, None)
+def _moved_or_gone(engine: Engine, repository: Repository, name: str, number: int) -> Done:
+    if (current := repository.current_name()) and current != repository.name:
+        threads.rename_repository(engine, name, key_of(repository.host, current))
+        return Done(f"the repository is now {current}")
+    threads.forget_issue(engine, name, number)
+    return Done("forgot the issue")
 
 
-def _remember(engine: Engine, name: str, outcome: Outcome) -> None:
-    thread = outcome.thread
-    with engine.begin() as connection:
-        for guest, ours in outcome.comments.items():
-            newest = max(comment.id for comment in (ours, *thread.comments))
-            threads.mark_answered(connection, name, thread.issue.number, guest, ours.id, newest)
-
-
-def _look_up_installation(engine: Engine, app: App, watched: threads.Watched) -> int:
-    installation = app.installation_on(watched.name)
-    with engine.begin() as connection:
-        threads.watch(connection, watched.name, watched.github_id, app.id, installation)
-    return installation
-
-
-def _adopt_former_names(
-    engine: Engine, repository: GitHubRepository, watched: threads.Watched
-) -> None:
+def _adopt_former_names(engine: Engine, site: Site, watched: threads.Watched) -> None:
     if watched.github_id is None:
         return
     with engine.connect() as connection:
         namesakes = threads.watched(connection, github_id=watched.github_id)
-    for former in (other.name for other in namesakes if other.name != watched.name):
-        if GitHubRepository(repository.api, former).current_name() == watched.name:
-            threads.rename_repository(engine, former, watched.name)
+    for former in namesakes:
+        if former.name != watched.name and former.name == key_of(site.host, former.plain_name):
+            as_now = replace(former, installation=watched.installation)
+            if site.open(engine, as_now, lambda: None).current_name() == watched.plain_name:
+                threads.rename_repository(engine, former.name, watched.name)

@@ -3,10 +3,12 @@
 import json
 import logging
 import traceback
+from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
 from triage.errors import TriageError
+from triage.forges.failures import ForgeError, NotInstalled, RateLimited
 from triage.rendering.redaction import redact
 
 _logger = logging.getLogger("triage")
@@ -14,6 +16,14 @@ _logger = logging.getLogger("triage")
 
 def log(event: str, level: int = logging.INFO, **fields: object) -> None:
     _logger.log(level, event, extra={"fields": fields})
+
+
+def log_failure(step: Callable[[], object], **about: str) -> None:
+    """For one part of a catch-up, which must not stop the others."""
+    try:
+        step()
+    except (ForgeError, RateLimited, NotInstalled) as error:
+        log("catch-up incomplete", logging.WARNING, **about, error=explain(error))
 
 
 def log_as_json() -> None:

@@ -11,19 +11,20 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from sqlalchemy import Engine
 
-from triage.bot.service.catch_up import catch_up
+from triage.bot.service.catch_up import catch_up, sweep
 from triage.bot.service.logs import explain, log, log_as_json
+from triage.bot.service.sites import Site, configured_sites
 from triage.bot.service.worker import work_once
-from triage.forges.github.app import App
-from triage.forges.github.credentials import AppCredentials
+from triage.errors import TriageError
 from triage.intake.source import Source
 from triage.pipeline import assess_sources
 from triage.store.database import open_database
@@ -32,6 +33,7 @@ from triage.store.work import commit_lightly
 
 WORKERS = 2  # So that one slow screenshot holds nobody else up.
 CATCH_UP_SECONDS = 600
+_SWEEP_SECONDS = 60
 _JOB_SECONDS = 600
 _POLL_SECONDS = 0.25
 _RESTART_SECONDS = 5
@@ -39,21 +41,20 @@ _STOP_SECONDS = 8
 
 
 @contextmanager
-def running_workers(engine: Engine, credentials: AppCredentials) -> Iterator[None]:
+def running_workers(engine: Engine, sites: Sequence[Site]) -> Iterator[None]:
     """On leaving, work in hand may finish. What cannot is taken up when its lease ends."""
-    app, stopping = App(credentials), threading.Event()
-    workers = _start_workers(credentials, WORKERS)
+    stopping, workers = threading.Event(), _start_workers(WORKERS)
 
     def replace_the_dead() -> None:
         for place, worker in enumerate(workers):
             if not worker.is_alive() and not stopping.is_set():
                 log("worker died", logging.ERROR, status=worker.exitcode)
-                [workers[place]] = _start_workers(credentials, 1)
+                [workers[place]] = _start_workers(1)
 
-    for step, pause in (
-        (replace_the_dead, _RESTART_SECONDS),
-        (lambda: catch_up(engine, app), CATCH_UP_SECONDS),
-    ):
+    steps: list[tuple[Callable[[], None], int]] = [(replace_the_dead, _RESTART_SECONDS)]
+    steps += [(partial(catch_up, engine, site), CATCH_UP_SECONDS) for site in sites]
+    steps += [(partial(sweep, engine, s), _SWEEP_SECONDS) for s in sites if not s.is_reliable]
+    for step, pause in steps:
         threading.Thread(target=_repeat, args=(step, pause, stopping), daemon=True).start()
     try:
         yield
@@ -67,14 +68,14 @@ def running_workers(engine: Engine, credentials: AppCredentials) -> Iterator[Non
             worker.kill()
 
 
-def _start_workers(credentials: AppCredentials, count: int) -> list[BaseProcess]:
+def _start_workers(count: int) -> list[BaseProcess]:
     """Returns once they are ready, or dead."""
     context = multiprocessing.get_context("spawn")
     pipes = [context.Pipe(duplex=False) for _ in range(count)]
     workers: list[BaseProcess] = []
     for _, ready in pipes:
         with ready:
-            workers.append(context.Process(target=_work, args=(credentials, ready), daemon=True))
+            workers.append(context.Process(target=_work, args=[ready], daemon=True))
             workers[-1].start()
     for closed_when_ready, _ in pipes:
         with closed_when_ready, suppress(EOFError):
@@ -83,14 +84,14 @@ def _start_workers(credentials: AppCredentials, count: int) -> list[BaseProcess]
     return workers
 
 
-def _work(credentials: AppCredentials, ready: Connection) -> None:
+def _work(ready: Connection) -> None:
     stopping = threading.Event()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server decides when we stop.
     # From another thread, as this one may be inside the event's lock.
     signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=stopping.set).start())
     threading.Thread(target=_die_with_the_server, daemon=True).start()
     log_as_json()
-    engine, app = open_database(), App(credentials)
+    engine, sites = open_database(), configured_sites()
     commit_lightly(engine)
     # Loads the grammars now, rather than while the first reporter waits.
     assess_sources([Source.from_post("issue", "CUDA Error: out of memory")], load_rules(engine))
@@ -98,14 +99,21 @@ def _work(credentials: AppCredentials, ready: Connection) -> None:
     gc.collect()
     gc.freeze()
     ready.close()
+    threading.Thread(target=_learn_examples, args=[engine], daemon=True).start()
 
     def work_what_is_due() -> None:
         while not stopping.is_set():
             with time_limit(_JOB_SECONDS):
-                if not work_once(engine, app):
+                if not work_once(engine, sites):
                     return
 
     _repeat(work_what_is_due, _POLL_SECONDS, stopping)
+
+
+def _learn_examples(engine: Engine) -> None:
+    """On a new machine this takes a minute, in which logs are already answered."""
+    with suppress(TriageError):  # The first question will report it.
+        assess_sources([Source.from_post("issue", "", "How do I train?")], load_rules(engine))
 
 
 @contextmanager

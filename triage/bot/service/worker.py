@@ -2,30 +2,36 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from sqlalchemy import Engine
 
 from triage.bot.service.job import LeaseLost, do_job
 from triage.bot.service.logs import explain, log
-from triage.forges.github.app import App
-from triage.forges.protocol import RateLimited
+from triage.bot.service.sites import Site
+from triage.forges.failures import RateLimited
+from triage.model.places import host_and_name
 from triage.store import threads, work
 from triage.store.database import DatabaseError
 from triage.store.rules import load_rules
 
+_DOWNLOAD_ATTEMPTS = 7  # Over an hour and a half.
 
-def work_once(engine: Engine, app: App) -> bool:
+
+def work_once(engine: Engine, sites: Sequence[Site]) -> bool:
     """False if nothing was due."""
-    if (job := work.claim(engine)) is None:
+    by_host = {site.host: site for site in sites}
+    if (job := work.claim(engine, by_host)) is None:
         return False
+    site = by_host[host_and_name(job.repository)[0]]
     about = {"repository": job.repository, "number": job.number}
     try:
         with _renewing(lambda: work.renew(engine, job)):
-            done = do_job(engine, app, load_rules(engine), job)
-        work.finish(engine, job)
-        log("worked", logging.INFO, **about, outcome=done)
+            done = do_job(engine, site, load_rules(engine), job)
+        again = done.missed_an_upload and job.attempts < _DOWNLOAD_ATTEMPTS
+        (work.repeat_later if again else work.finish)(engine, job)
+        log("worked", logging.INFO, **about, outcome=done.what)
     except LeaseLost:
         log("lease lost", logging.WARNING, **about)
     except RateLimited as limit:

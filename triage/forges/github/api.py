@@ -6,17 +6,17 @@ import time
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-import msgspec
 from github import Github
 from github.Requester import Requester
 
-from triage.forges.posts import read_json
-from triage.forges.protocol import ForgeError, RateLimited
+from triage.forges.failures import ForgeError, RateLimited
+from triage.forges.posts import read_json, shaped
 
 T = TypeVar("T")
 
 TIMEOUT_SECONDS = 12  # GitHub gives up after 10. A token and a write both fit in one lease.
 _VERSION = "2022-11-28"
+_MAX_TAGGED, _MAX_TAGGED_SIZE = 1000, 50_000
 _NEXT = re.compile(r'<([^>]+)>;\s*rel="next"')
 _per_thread = threading.local()
 
@@ -28,6 +28,7 @@ class Api:
         self.base_url = base_url
         self._token = token
         self._limited_until = 0.0
+        self._tagged: dict[str, tuple[dict[str, str], str]] = {}  # Answers that have an ETag.
 
     def token(self) -> str | None:
         return self._token
@@ -95,6 +96,9 @@ class Api:
         sent = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": _VERSION}
         if token := self.token():
             sent["Authorization"] = f"Bearer {token}"
+        asked = f"{path} {query}"
+        if known := self._tagged.pop(asked, None) if verb == "GET" else None:
+            sent["If-None-Match"] = known[0]["etag"]  # A 304 costs none of the rate limit.
         try:
             # Of an absolute address PyGithub keeps only the path, so the token stays with our host.
             status, headers, text = _requester(self.base_url).requestJson(
@@ -103,6 +107,12 @@ class Api:
         except (OSError, RuntimeError) as error:
             reason = type(error).__name__
             raise ForgeError(f"no answer from GitHub at {self.base_url} ({reason})") from None
+        if status == 304 and known:
+            status, (headers, text) = 200, known
+        if verb == "GET" and status == 200 and "etag" in headers and len(text) < _MAX_TAGGED_SIZE:
+            self._tagged[asked] = headers, text
+            for oldest in list(self._tagged)[:-_MAX_TAGGED]:
+                self._tagged.pop(oldest, None)
         try:
             return status, headers, read_json(text)
         except (ValueError, RecursionError):
@@ -135,7 +145,4 @@ def _limit_wait(status: int, headers: dict[str, str], message: str) -> float:
 
 
 def _shaped(data: object, shape: type[T], path: str) -> T:
-    try:
-        return msgspec.convert(data, shape)
-    except msgspec.ValidationError as error:
-        raise ForgeError(f"GitHub's answer for {path} is not as documented: {error}") from None
+    return shaped(data, shape, f"GitHub's answer for {path}")

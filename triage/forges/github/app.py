@@ -8,18 +8,14 @@ from github.Auth import AppAuth
 from msgspec import Struct
 
 from triage.errors import TriageError
+from triage.forges.events import Installation
+from triage.forges.failures import ForgeError, NotInstalled
 from triage.forges.github import credentials
 from triage.forges.github.api import Api
-from triage.forges.github.events import Installation
 from triage.forges.posts import UNDATED, User, zoned
-from triage.forges.protocol import ForgeError
 
 _TOKEN_LIFE = timedelta(hours=1)
 _RENEW_EARLY = timedelta(minutes=5)
-
-
-class NotInstalled(TriageError):
-    """The App has no access to this repository, or no longer."""
 
 
 class _Slug(Struct):

@@ -17,6 +17,7 @@ from triage.errors import TriageError
 from triage.forges.github.api import Api
 from triage.forges.github.credentials import StoredApp, store_app
 
+SETTINGS_FILE = ".github/triage.yml"
 _FLOW_SECONDS = 3600  # GitHub's own limit.
 _FORM = """<form action="{action}" method="post">
 <input type="hidden" name="manifest" value="{manifest}">
@@ -36,13 +37,14 @@ def manifest_for(
     name: str, url: str, public: bool, private_repositories: bool
 ) -> dict[str, object]:
     """`url` is where the server will be reached."""
-    # Anyone may read a public repository's settings file; a private one's needs the permission.
-    reading = {"contents": "read"} if private_repositories else {}
+    # A private repository's settings need a permission. A manifest cannot say for which file.
+    reading = {"contents": "read"} if private_repositories else {"single_file": "read"}
     home = url.rstrip("/").removesuffix("/webhook")
     return {
         "name": name,
         "url": home,
-        "description": "Diagnoses darknet failures from the logs in new issues.",
+        "description": "Diagnoses darknet failures from the logs in new issues. Reads one file: "
+        + SETTINGS_FILE,
         "hook_attributes": {"url": f"{home}/webhook", "active": True},
         "public": public,
         "default_permissions": {"issues": "write", "metadata": "read", **reading},

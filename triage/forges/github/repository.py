@@ -1,20 +1,36 @@
 """The calls that the bot makes on one repository."""
 
-import base64
 import hmac
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from urllib.parse import quote
 
 from msgspec import Struct
 
+from triage.forges import posts
+from triage.forges.failures import Forbidden, ForgeError
 from triage.forges.github.api import Api
-from triage.forges.posts import Comment, Issue, Label, RepositoryName, User
-from triage.forges.protocol import ForgeError
+from triage.forges.posts import (
+    Comment,
+    Issue,
+    Label,
+    Post,
+    RepositoryName,
+    User,
+    file_content,
+    thumbs_in,
+)
+from triage.intake.download import Access
 from triage.store.feedback import Reaction
 
-_THUMBS: dict[str, Reaction] = {"+1": "up", "-1": "down"}
+UPLOAD_HOSTS = (
+    "github.com",
+    "user-images.githubusercontent.com",
+    "private-user-images.githubusercontent.com",
+    "objects.githubusercontent.com",
+    "github-production-user-asset-6210df.s3.amazonaws.com",
+)
 
 
 class _Rights(Struct):
@@ -37,19 +53,15 @@ class _Event(Struct):
     label: Label | None = None
 
 
-class _Reaction(Struct):
-    content: str
-    user: User | None = None
-
-
 @dataclass(frozen=True, slots=True)
 class GitHubRepository:
-    """A `protocol.Repository`, which can also list and read issues."""
+    """A `protocol.Repository`."""
 
     api: Api
     name: str
     login: str | None = None
     before_write: Callable[[], None] = lambda: None
+    host: str = ""
 
     def current_name(self) -> str | None:
         found = self.api.find(f"/repos/{self.name}", RepositoryName)
@@ -74,20 +86,28 @@ class GitHubRepository:
     def thumbs(self, comment: int) -> list[tuple[str, Reaction]] | None:
         path = f"/repos/{self.name}/issues/comments/{comment}/reactions"
         try:
-            reactions = [r for r in self.api.pages(path, _Reaction) if r.content in _THUMBS]
+            return thumbs_in(self.api.pages(path, posts.Reaction))
         except ForgeError as error:
             if error.status in (403, 404, 410):
                 return None
             raise
-        return [(r.user.login, _THUMBS[r.content]) for r in reactions if r.user]
 
-    def labelled_by_us(self, number: int) -> set[str]:
+    def downloads(self, written: Sequence[Post]) -> Access:
+        return Access(UPLOAD_HOSTS)
+
+    def comment_was_deleted(self, number: int) -> bool:
+        return any(each.event == "comment_deleted" for each in self._events(number))
+
+    def _events(self, number: int) -> list[_Event]:
         try:
-            events = list(self.api.pages(f"/repos/{self.name}/issues/{number}/events", _Event))
+            return list(self.api.pages(f"/repos/{self.name}/issues/{number}/events", _Event))
         except ForgeError as error:
             if error.passing:
                 raise
-            return set()
+            return []
+
+    def labelled_by_us(self, number: int) -> set[str]:
+        events = self._events(number)
         actors = {e.label.name.lower(): e.actor for e in events if e.event == "labeled" and e.label}
         return {label for label, actor in actors.items() if actor and actor.could_be(self.login)}
 
@@ -103,12 +123,15 @@ class GitHubRepository:
         return bool(roles or custom_role)
 
     def file(self, path: str) -> bytes | None:
-        found = self.api.find(f"/repos/{self.name}/contents/{quote(path)}", object)
-        if found is None:
-            return None
-        if not isinstance(found, dict) or found.get("encoding", "base64") != "base64":
-            raise ValueError("not a plain file of a reasonable size")
-        return base64.b64decode(found.get("content", ""))
+        try:
+            found = self.api.get(f"/repos/{self.name}/contents/{quote(path)}", object)
+        except ForgeError as error:
+            if error.status == 403:
+                raise Forbidden("GitHub does not let the bot read it") from None
+            if error.status == 404:
+                return None
+            raise
+        return file_content(found)
 
     def seal(self, comment: int) -> str:
         token = self.api.token() or ""

@@ -13,6 +13,7 @@ from triage.store.text.search import mentions
 
 UNKNOWN = "unknown"  # Selects the issues that lack a value.
 MAX_VALUE = 300
+OUTCOMES = ("worked", "failed", "maintainer", "no-word")
 FORKS = {
     "alexeyab": "darknet-alexeyab",
     "pjreddie": "darknet-pjreddie",
@@ -31,12 +32,13 @@ class Filter:
 FILTERS = {
     "search": Filter("Search", "words that the title or the text must all hold"),
     "repository": Filter("Repository", "owner/name, or the name given to `triage import`"),
+    "host": Filter("Site", "such as codeberg.org; `github` for GitHub and imported files"),
     "since": Filter("From", "opened on or after this day (UTC), as 2024-05-17"),
     "until": Filter("To", "opened on or before this day"),
     "verdict": Filter("Verdict", "the bot's verdict", ("diagnosed", "needs-info", "no-failure")),
     "cause": Filter("Cause", "the first diagnosis, or a maintainer's correction"),
     "turn": Filter("Whose turn", "who should act next", ("maintainer", "reporter", "nobody")),
-    "state": Filter("State", "on GitHub", ("open", "closed")),
+    "state": Filter("State", "on its forge", ("open", "closed")),
     "gpu": Filter("GPU", "the model, such as RTX 3090"),
     "generation": Filter("Generation", "the GPU's generation, such as Turing"),
     "capability": Filter("Capability", "compute capability, such as 7.5"),
@@ -46,6 +48,7 @@ FILTERS = {
     "rule": Filter("Rule", "a rule that fired, in any role"),
     "shape": Filter("Unexplained error", "as the unexplained query spells it"),
     "review": Filter("Review", "a maintainer's word", ("confirmed", "corrected", UNKNOWN)),
+    "outcome": Filter("Outcome", "what came of our latest advice", (*OUTCOMES, UNKNOWN)),
     "answered": Filter("Answered", "by the bot or a maintainer", ("yes", "no")),
 }
 
@@ -127,6 +130,8 @@ def _condition(name: str, value: str, dialect: str) -> ColumnElement[bool]:
         case "shape":
             shaped = select(unexplained.c.issue_id).where(unexplained.c.shape == value)
             return issues.c.id.in_(shaped.correlate(None))
+        case "host" if value == "github":
+            return issues.c.host == ""
         case "answered":
             seconds = issues.c.reply_seconds
             return seconds.is_not(None) if value == "yes" else seconds.is_(None)

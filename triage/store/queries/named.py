@@ -24,7 +24,7 @@ AnySelect: TypeAlias = "Select[*tuple[Any, ...]]"
 VERDICTS = ("diagnosed", "needs-info", "no-failure")
 ISSUE_COLUMNS = (
     "id repository number title url state created_at updated_at verdict cause rule review turn"
-    " reply_seconds program os gpu generation capability cuda cudnn sample"
+    " reply_seconds program os gpu generation capability cuda cudnn sample host outcome"
 )
 
 

@@ -39,7 +39,8 @@ class _Ends:
 
 
 class Excerpt:
-    def __init__(self) -> None:
+    def __init__(self, stored: Lines | None = None) -> None:
+        self._stored = stored or {}
         self._sources: dict[str, _Ends] = defaultdict(_Ends)
 
     def add(self, source: str, text: str, first_line: int = 1) -> None:
@@ -55,7 +56,8 @@ class Excerpt:
 
     def lines(self, evidence: Iterable[Evidence] = ()) -> Lines:
         """What was kept, and any `evidence` that fell in a source's dropped middle."""
-        kept = {name: ends.lines() for name, ends in self._sources.items()}
+        kept = {name: dict(lines) for name, lines in self._stored.items()}
+        kept |= {name: ends.lines() for name, ends in self._sources.items()}
         for cited in evidence:
             if cited.line is not None:
                 kept.setdefault(cited.source, {}).setdefault(cited.line, cited.text)

@@ -1,4 +1,4 @@
-"""What GitHub sent, and the work on it that failed."""
+"""What the forges sent, and the work on it that failed."""
 
 from starlette.responses import Response
 

@@ -4,6 +4,7 @@ from starlette.responses import Response
 
 from triage.engine.rules.shipped import Cause, causes, describe
 from triage.errors import InputError
+from triage.model.places import key_of
 from triage.store.feedback import record_feedback
 from triage.store.issues import similar_issues
 from triage.store.queries.export import as_csv
@@ -59,7 +60,9 @@ def show(visit: Visit) -> Response:
         text=lay_out(details.lines, assessment),
         shapes=list(dict.fromkeys(shape_of(error) for error in assessment.unexplained)),
         causes=sorted(_known_causes(visit).values(), key=lambda cause: (cause.area, cause.title)),
-        similar=similar_issues(visit.engine, issue["repository"], issue["number"], assessment),
+        similar=similar_issues(
+            visit.engine, key_of(issue["host"], issue["repository"]), issue["number"], assessment
+        ),
     )
 
 

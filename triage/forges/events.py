@@ -1,4 +1,4 @@
-"""The little that we take from an event: which issue or which repositories it is about."""
+"""The little that we take from any forge's event: the issue or repositories that it is about."""
 
 from msgspec import Struct, ValidationError, convert
 
@@ -28,13 +28,10 @@ class EventComment(Struct):
     user: User | None = None
     body: str | None = None
 
-    @property
-    def by_bot(self) -> bool:
-        return self.user is not None and self.user.is_bot
-
 
 class Event(Struct):
     action: str | None = None
+    schedule: str | None = None  # Of a workflow that runs by the clock.
     repository: RepositoryName | None = None
     issue: EventIssue | None = None
     comment: EventComment | None = None
@@ -54,7 +51,8 @@ class Event(Struct):
     @property
     def is_bot_chatter(self) -> bool:
         """Our own comments come back to us as events too."""
-        return bool(self.comment and self.comment.by_bot and self.sender and self.sender.is_bot)
+        author = self.comment.user if self.comment else None
+        return bool(author and author.is_bot and self.sender and self.sender.is_bot)
 
 
 def read_event(payload: bytes) -> Event:
