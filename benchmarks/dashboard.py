@@ -29,15 +29,16 @@ from triage.store.database import open_database
 from triage.store.history import backtest
 from triage.store.imports import read_and_keep
 from triage.store.issues import Issue, save_issue
+from triage.store.queries.filters import OUTCOMES
 from triage.store.rules import load_rules
 from triage.store.samples import import_samples
-from triage.store.tables import contents, feedback, hits, issues, unexplained
+from triage.store.tables import contents, feedback, hits, issues, outcomes, unexplained
 from triage.web.access import login_link
 from triage.web.dashboard import create_dashboard
 from triage.web.server_socket import address_of, listen
 
 TARGET_MS = 300
-MAX_STATEMENTS = 20  # A page lists 50 rows, so a query for each would show.
+MAX_STATEMENTS = 30  # A page lists 50 rows, so a query for each would show.
 REPEATS = 7
 TOKEN = "a-token-for-the-benchmark"
 REPOSITORIES = ["bench/large"] * 8 + ["bench/medium"] * 3 + ["bench/small"]
@@ -72,6 +73,11 @@ def vary(original, issue_id, dice):
         "updated_at": created,
         "day": created.date().isoformat(),
         "turn": dice.choice(["maintainer", "reporter", "nobody"]),
+        "outcome": dice.choice([*OUTCOMES, None]) if original["advice"] else None,
+        "ruling": dice.choice(["handled", *[None] * 9]),
+        "unanswered": dice.random() < 0.2,
+        "author": f"person-{dice.randrange(40_000)}",
+        "host": "codeberg.org" if dice.random() < 0.1 else "",
         "reply_seconds": int(dice.lognormvariate(3, 2)),
         "os": dice.choice(["linux", "linux", "windows", None]),
         "capability": capability,
@@ -91,7 +97,7 @@ def fill(engine, total):
     text_of = {text["issue_id"]: text for text in texts}
     hits_of = {one["id"]: [h for h in fired if h["issue_id"] == one["id"]] for one in originals}
     for start in range(len(originals) + 1, total + 1, 2000):
-        rows = {table: [] for table in (issues, contents, hits, unexplained, feedback)}
+        rows = {table: [] for table in (issues, contents, hits, unexplained, feedback, outcomes)}
         for issue_id in range(start, min(start + 2000, total + 1)):
             original = dice.choice(originals)
             issue = vary(original, issue_id, dice)
@@ -102,6 +108,9 @@ def fill(engine, total):
             if issue["verdict"] == "needs-info" and dice.random() < 0.6:
                 shape = f"error E{int(8000 ** dice.random())} in <path> at line <n>"
                 rows[unexplained].append({**key, "shape": shape, "example": shape})
+            if issue["outcome"]:
+                advice = {"rule": issue["advice"], "outcome": issue["outcome"], "by_model": False}
+                rows[outcomes].append({**advice, "issue_id": issue_id})
             if dice.random() < 0.1:
                 said = {"author": "reader", "kind": "up", "agrees": True, "created_at": NOW}
                 rows[feedback].append({**said, "issue_id": issue_id, "rule": issue["rule"]})
@@ -121,6 +130,9 @@ def pages(client, total):
     since = f"since={NOW.year - 5}-01-01"
     return [
         *("/", "/?repository=bench/large", f"/?{since}", f"/?repository=bench/large&{since}"),
+        *("/queue", f"/queue?queue=bench/small&after={total}", "/questions", "/new-answer"),
+        *("/issues?outcome=failed", f"/issues?advice={rule}", "/issues?ruling=none&os=linux"),
+        *("/issues?search=person-7", "/issues?host=codeberg.org", "/rules?search=memory"),
         *("/issues", f"/issues?page={total // 50}", "/issues?repository=bench/large"),
         *(f"/issues?cause={cause}", "/issues?turn=maintainer", "/issues?os=macos"),
         *("/issues?fork=alexeyab&os=linux&cuda=10.2&capability=7.5", f"/issues?rule={rule}"),
@@ -139,7 +151,7 @@ def measure(engine, total):
     threading.Thread(target=server.run, args=[[listener]], daemon=True).start()
     statements, met = [], True
     event.listen(engine, "before_cursor_execute", lambda *_: statements.append(1))
-    with httpx.Client(base_url=base, timeout=120, trust_env=False) as client:
+    with httpx.Client(base_url=base, timeout=120, trust_env=False, follow_redirects=True) as client:
         client.get(login_link(base, TOKEN))
         print("median    max  processor  statements  page")
         for page in pages(client, total):

@@ -51,8 +51,8 @@ def test_a_rule_saved_by_notepad_is_the_same_rule(kb, rule_file, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "fault"),
     [
-        ('on = "message"', 'on = "line"', "on: Invalid enum value"),
-        ('on = "message"', 'on = "message"\nwen = "x"', "Object contains unknown field `wen`"),
+        ('on = "message"', 'on = "line"', "on: 'line' is not allowed"),
+        ('on = "message"', 'on = "message"\nwen = "x"', "unknown field `wen`"),
         (
             'on = "message"',
             'on = "message"\nwhen = "gpu.nam == 1"',

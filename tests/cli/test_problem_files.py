@@ -141,7 +141,7 @@ rejects = ["wanted 3 labels, got them"]
         (
             'id = "few-found"',
             'summary = "Another."',
-            "detect[1]: Object contains unknown field `summary`",
+            "detect[1]: unknown field `summary`",
         ),
         (FOUND, FOUND + "\n[[fix]]\ntext = 'Late.'\n", "write the fix first"),
     ],

@@ -77,3 +77,8 @@ def test_a_mac_is_not_asked_for_nvidia_smi():
 )
 def test_silence_on_research_requests_and_junk(title):
     assert render_comment(post(title)) == ""
+
+
+@pytest.mark.parametrize("title", ["It fails", "Error", "It crashes"])
+def test_words_that_tell_nothing_get_no_guess(title):
+    assert post(title, "```\nCUDA Error: gadget 17 jammed\n```").possibilities == []

@@ -13,7 +13,7 @@ from triage.rendering.markdown import render_comment
 from triage.store.database import open_database
 from triage.store.feedback import record_feedback, replace_reactions
 from triage.store.imports import read_and_keep
-from triage.store.issues import Issue, save_issue
+from triage.store.issues import Advice, Issue, save_issue
 from triage.store.rules import load_rules, save_rule
 
 WIDGET = "CUDA Error: the widget has come loose\n"
@@ -80,7 +80,8 @@ def fill(engine):
     add_rule(engine, "widget", WIDGET_RULE)
     for number, body, seconds in ((1, TURING + WIDGET, 2), (2, PASCAL + WIDGET, 10)):
         replied = day(number) + timedelta(seconds=seconds)
-        add_issue(engine, number, body, last_speaker="bot", replied_at=replied)
+        advice = [Advice("widget", "worked" if number == 1 else "no-word")]
+        add_issue(engine, number, body, last_speaker="bot", replied_at=replied, advice=advice)
     add_issue(engine, 3, TURING + GADGET, last_speaker="reporter", title="Ärger mit 显卡")
     other_gadget = "D:\\yolo>darknet.exe detect\nCUDA Error: gadget 4 jammed in data\\b.bin\n"
     add_issue(engine, 4, other_gadget, last_speaker="reporter", repository="O/Other")

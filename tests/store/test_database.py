@@ -21,6 +21,7 @@ from triage.store.migrations import REVISION_TABLE, upgrade
 from triage.store.queries.filters import Selection
 from triage.store.queries.named import QUERIES, ask
 from triage.store.rules import load_rules
+from triage.store.standing import apply_ruling
 from triage.store.tables import metadata
 from triage.store.work import failed_work
 
@@ -116,7 +117,7 @@ def test_a_released_database_always_opens(dump, tmp_path):
         connection.executescript(dump.read_text(encoding="utf-8"))
     engine = open_database(str(tmp_path / "released.db"))
     assert load_rules(engine).get("widget").summary == "The widget is loose."
-    assert all(ask(engine, name).rows for name in QUERIES)
+    assert all(ask(engine, name).rows for name in QUERIES.keys() - {"advice", "questions"})
     assert [row[0] for row in ask(engine, "issues", Selection({"search": "显卡"})).rows] == [3]
     assert [work.number for work in failed_work(engine)] == [3]
     rerun(engine)
@@ -125,3 +126,47 @@ def test_a_released_database_always_opens(dump, tmp_path):
     run = issue_details(engine, 7).assessment.report.runs[0]
     assert run.networks[0].layers[0].kind == "conv"
     assert run.training.curve
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgres"])
+def test_the_first_releases_rulings_are_kept_and_counted(kind, request, tmp_path):
+    url = (
+        f"sqlite:///{tmp_path}/a.db"
+        if kind == "sqlite"
+        else request.getfixturevalue("postgres_url")
+    )
+    issues = [
+        (1, "diagnosed", "no-display", "no-display", "confirmed", "cause"),
+        (2, "diagnosed", "no-display", None, "corrected", "wrong"),
+        (3, "needs-info", None, "gpu-too-old", "corrected", "cause"),
+    ]
+    old = create_engine(url)
+    with old.begin() as connection:
+        upgrade(connection, "0003")
+        for number, verdict, found, cause, review, said in issues:
+            values = {"n": number, "v": verdict, "f": found, "c": cause, "r": review, "k": said}
+            for statement in (
+                "INSERT INTO issues (id, repository, number, day, verdict, cause, turn, state,"
+                " review, diagnosed_cause, rule, solved, sample, created_at, updated_at, title)"
+                " VALUES (:n, 'o/r', :n, '2024-01-01', :v, :c, 'reporter', 'open', :r, :f, :f,"
+                " FALSE, FALSE, {0}, {0}, '')",
+                "INSERT INTO feedback (issue_id, author, kind, cause, rule, created_at)"
+                " VALUES (:n, 'helper', :k, :c, :f, {0})",
+            ):
+                connection.execute(text(statement.format("'2024-01-01 00\\:00\\:00'")), values)
+    old.dispose()
+    engine, standing = (
+        open_database(url),
+        "SELECT verdict, cause, review, ruling, turn FROM v_issues ORDER BY id",
+    )
+    with engine.begin() as connection:
+        migrated = connection.execute(text(standing)).all()
+        for number, *_ in issues:
+            apply_ruling(connection, number)
+        assert connection.execute(text(standing)).all() == migrated
+    engine.dispose()
+    assert migrated == [
+        ("diagnosed", "no-display", "confirmed", "cause", "reporter"),
+        ("needs-info", None, "corrected", "wrong", "reporter"),
+        ("diagnosed", "gpu-too-old", "corrected", "cause", "reporter"),
+    ]

@@ -119,7 +119,7 @@ def test_similar_issues_are_earlier_alike_and_solved_first(engine):
     add_issue(engine, 6, TURING + WIDGET, repository="o/private")
     add_issue(engine, 8, TURING + WIDGET)
     ours = issue_details(engine, add_issue(engine, 7, TURING + WIDGET)).assessment
-    assert [found.number for found in similar_issues(engine, "O/R", 7, ours, 9)] == [1, 2, 3]
+    assert [found.number for found in similar_issues(engine, "O/R", 7, ours)] == [1, 2, 3]
 
 
 def test_the_latest_ruling_stands_however_often_old_ones_are_replayed(engine):

@@ -17,6 +17,9 @@ from triage.store.queries.sql import run_sql
 
 GADGET_SHAPE = "gadget <n> jammed in <path>"
 SELECTED = [
+    ({"host": "github", "ruling": "cause"}, [1]),
+    ({"host": "codeberg.org"}, []),
+    ({"outcome": "worked", "advice": "widget"}, [1]),
     ({}, [6, 5, 4, 3, 2, 1]),
     ({"repository": "O/OTHER"}, [4]),
     ({"since": "2024-03-02", "until": "2024-03-03"}, [3, 2]),
@@ -92,7 +95,12 @@ def test_both_databases_give_the_same_answers(sqlite, postgres):
 
 def test_an_empty_database_has_answers(engine):
     assert rows(engine, "summary") == [(0, 0, 0, 0, None, 0, 0, 0, None)]
-    assert {name for name in QUERIES if rows(engine, name)} == {"summary", "rules"}
+    assert {name for name in QUERIES if rows(engine, name)} == {
+        "summary",
+        "rules",
+        "readers",
+        "outcomes",
+    }
 
 
 @pytest.mark.parametrize(

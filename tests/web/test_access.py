@@ -37,6 +37,7 @@ def test_the_link_signs_in_and_leaves_no_token_in_the_address_or_cookie(stranger
     assert stranger.get("/").status_code == 200
     assert "Secure" not in cookie
     for schemes in ("https", "HTTPS, http"):
+        stranger.cookies.clear()
         proxied = stranger.get(link, follow_redirects=False, headers={"X-Forwarded-Proto": schemes})
         assert "Secure" in proxied.headers["set-cookie"]
 
@@ -73,6 +74,7 @@ def test_sessions_end_with_time_a_new_token_or_signing_out(client, sqlite, monke
 
 def test_every_change_needs_this_sessions_form(client):
     earlier = field(client.get("/try"), "csrf")
+    client.cookies.clear()
     client.get("/login", params={"token": TOKEN})
     current = field(client.get("/try"), "csrf")
     for path in addresses(client, "POST"):
@@ -88,11 +90,11 @@ def test_a_bearer_token_opens_the_api_only(stranger):
     assert stranger.get("/api/queries", headers={"Authorization": "Bearer x"}).status_code == 401
 
 
-def test_every_answer_forbids_scripts_and_framing(client):
+def test_every_answer_forbids_others_scripts_and_framing(client):
     for path in ("/", "/login", "/absent", "/issues?since=x", "/static/base.css", "/api/queries"):
         policy = client.get(path).headers["content-security-policy"]
         assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
-        assert "unsafe" not in policy and "script" not in policy
+        assert "unsafe" not in policy and "script-src 'self';" in policy
 
 
 def test_an_oversized_form_is_refused(client):
@@ -110,3 +112,28 @@ def test_the_token_is_generated_once_for_the_owner_only(monkeypatch, tmp_path):
     monkeypatch.setenv("TRIAGE_DASHBOARD_TOKEN", "short")
     with pytest.raises(TriageError, match="at least 16"):
         access.access_token()
+
+
+def test_signing_out_ends_the_cookie_itself(client):
+    copied = dict(client.cookies)
+    post(client, "/logout")
+    client.cookies.update(copied)
+    assert client.get("/").status_code == 401
+
+
+def test_opening_the_link_again_leaves_open_forms_working(client):
+    csrf = field(client.get("/try"), "csrf")
+    client.get("/login", params={"token": TOKEN})
+    assert client.post("/rerun", data={"csrf": csrf}).status_code == 200
+
+
+def test_the_box_takes_the_whole_link(stranger):
+    link = f" http://127.0.0.1:8400/login?token={TOKEN} "
+    assert stranger.post("/login", data={"token": link, "next": "/"}).status_code == 200
+
+
+def test_a_rule_typed_after_the_session_ended_is_handed_back(stranger):
+    typed = {"text": "my <typed> 显卡", "csrf": "old"}
+    assert "my &lt;typed&gt; 显卡" in stranger.post("/rules", data=typed).text
+    stranger.get("/login", params={"token": TOKEN})
+    assert "my &lt;typed&gt; 显卡" in stranger.post("/rules", data=typed).text

@@ -163,7 +163,7 @@ def test_a_bad_address_gets_a_page(client, path, status):
 
 
 def test_the_api_answers_the_named_queries(client, sqlite):
-    fill(sqlite)
+    add_issue(fill(sqlite), 7, "Why is a sigmoid used for the box centre?")
     for query in client.get("/api/queries").json()["queries"]:
         assert list(client.get(f"/api/queries/{query['name']}").json()[0]) == query["columns"]
     (newest,) = client.get("/api/queries/issues?cause=widget-loose&limit=1").json()

@@ -68,7 +68,7 @@ def _list(options: argparse.Namespace) -> int:
 
 def _search(options: argparse.Namespace) -> int:
     words = " ".join(options.words).lower().split()
-    chosen = [s for s in _stored() if all(word in f"{s.id} {s.text}".lower() for word in words)]
+    chosen = [s for s in _stored() if s.holds(words)]
     return _print_table(chosen, "No rule holds all of these words.")
 
 

@@ -1,6 +1,7 @@
 """The way in: sources become passages. Content decides how a file is read, never its name."""
 
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -22,7 +23,9 @@ if TYPE_CHECKING:
 
 Items = Iterator[Passage | Unread]
 
-_IMAGE_MARKS = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"GIF87a", b"GIF89a")
+_IMAGE = re.compile(  # PNG, JPEG, GIF, WebP, TIFF and BMP.
+    rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0", re.DOTALL
+)
 
 
 def read_passages(sources: Iterable[Source]) -> Items:
@@ -60,7 +63,7 @@ class _Reader:
 
     def file(self, stream: Stream, depth: int = 0) -> Items:
         head = stream.head
-        if head.startswith(_IMAGE_MARKS) or (head[:4], head[8:12]) == (b"RIFF", b"WEBP"):
+        if _IMAGE.match(head):
             return self._image(stream)
         if head.startswith((b"\x1f\x8b", b"PK\x03\x04")) or head[257:263] in (
             b"ustar\0",

@@ -9,7 +9,6 @@ from charset_normalizer import from_bytes
 from triage.engine.ranking import ANY_EARLIER_ERROR
 from triage.engine.rules.rule_files import (
     MAX_RULE_CHARACTERS,
-    parse_rule,
     parse_rules,
     place_of,
     split_rules,
@@ -26,7 +25,7 @@ def read_rule_files(paths: Iterable[Path]) -> dict[str, str]:
     """The text of each file, and of each .toml file below each folder."""
     texts: dict[str, str] = {}
     for path in paths:
-        files = sorted(path.rglob("*.toml")) if path.is_dir() else [path]
+        files = sorted(path.rglob("*.[tT][oO][mM][lL]")) if path.is_dir() else [path]
         if not files:
             raise InputError(f"{path} holds no .toml file")
         texts |= {str(file): read_text(file, 4 * MAX_RULE_CHARACTERS) for file in files}
@@ -75,14 +74,6 @@ def check_rules(files: dict[str, str], rules: RuleSet) -> list[str]:
         own = [*wrong, *_relation_faults(rule, together)]
         found += [f"{place_of(rule, file)}: {f}" for f in own or example_faults(rule, together)]
     return list(dict.fromkeys(found))  # A template may hold one slip twice.
-
-
-def check_rule(text: str, file: str, rules: RuleSet) -> tuple[Rule | None, list[str]]:
-    """The file's one rule, if it can be read at all, and its faults."""
-    try:
-        return parse_rule(text, file), check_rules({file: text}, rules)
-    except RuleError as error:
-        return None, [str(error)]
 
 
 def count_rules(files: dict[str, str]) -> int:

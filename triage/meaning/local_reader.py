@@ -8,7 +8,7 @@ import numpy as np
 from triage.engine.rules.rule_set import RuleSet
 from triage.meaning.post_text import text_of
 from triage.meaning.sentence_model import sentence_model
-from triage.meaning.training_set import BACKGROUND, NO_REPORT, classifier_for
+from triage.meaning.training_set import BACKGROUND, FAILURE, NO_REPORT, classifier_for
 from triage.model.meaning import Meaning, NearExample
 from triage.model.report import Intent, Report
 from triage.prose.cues import is_a_request, names_a_crash, names_a_poor_result
@@ -17,6 +17,7 @@ _loading = threading.Lock()
 EXAMPLES_SHOWN = 5
 _CUE = 0.3  # What a word such as "crash" adds to the evidence of a failure.
 _UNCLEAR = 0.3  # So far below its cut-off, a post is still not taken for a question.
+_AGAINST_VAGUE = 0.3  # "It fails" is a little like every cause, and tells of none.
 _RUNNER_UP = 0.5  # The share of the best score that a second or third needs.
 
 
@@ -37,6 +38,7 @@ class Scores:
     answers: dict[str, float]  # Best first, as are the causes.
     causes: dict[str, float]
     lead: float  # The best answer's score, less half that of the best that is no answer.
+    vague: float  # The score of failures that no cause covers.
     failing: float
     crashes: bool
     is_report: bool
@@ -48,7 +50,8 @@ def read_meaning(report: Report, rules: RuleSet) -> Meaning:
     if is_a_request(report.title):
         return Meaning("unstated", nearest=scores.nearest)
     answers = _best(scores.answers) if scores.lead >= cut_offs.answer else {}
-    causes = {name: value for name, value in scores.causes.items() if value >= cut_offs.cause}
+    least = max(cut_offs.cause, _AGAINST_VAGUE * scores.vague)
+    causes = {name: value for name, value in scores.causes.items() if value >= least}
     offered = answers | _best(causes)
     likely = sorted(offered, key=offered.__getitem__, reverse=True)
     return Meaning(_intent(scores, cut_offs), tuple(likely), scores.crashes, scores.nearest)
@@ -75,6 +78,7 @@ def score(report: Report, rules: RuleSet) -> Scores:
         answers=answers,
         causes={name: value for name, value in others.items() if name in is_answer},
         lead=max(answers.values(), default=0) - max(others.values()) / 2,
+        vague=ranked[FAILURE],
         # One sentence may tell of a failure, among many that do not.
         failing=float(0.75 * failing[1] + 0.25 * failing[1:].max()) + _CUE * has_cue,
         crashes=crashes,

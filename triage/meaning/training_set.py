@@ -15,6 +15,7 @@ from triage.meaning.sentence_model import SentenceModel
 
 # The names of groups that are no rule. A rule's id cannot hold a bracket.
 NEAR_MISS, BACKGROUND, NO_REPORT = "(near miss)", "(background)", "(no-report)"
+FAILURE = "(failure)"
 _ASKS = re.compile(r"(?i)^(how|what|which|where|can|should|is|are|do|does)\b|怎么|如何|吗|什么")
 _ASKS_HOW = re.compile(r"(?i)^(how|what|which)\b|^怎么")
 log = logging.getLogger(__name__)

@@ -6,7 +6,9 @@ import msgspec
 from sqlalchemy import Engine, select
 
 from triage.model.assessment import Assessment
+from triage.store.feedback import version
 from triage.store.queries.named import Row
+from triage.store.standing import RULINGS
 from triage.store.tables import contents, feedback, issues
 from triage.store.text.documents import decode_assessment
 from triage.store.text.excerpts import Lines
@@ -20,6 +22,13 @@ class Details:
     reply: str
     feedback: list[Row]
     read_from: str | None
+    version: str
+
+    @property
+    def ruling(self) -> Row | None:
+        """The one that stands."""
+        rulings = (said for said in reversed(self.feedback) if said["kind"] in RULINGS)
+        return next(rulings, None) if self.issue["ruling"] else None
 
 
 def issue_details(engine: Engine, issue_id: int) -> Details | None:
@@ -36,4 +45,5 @@ def issue_details(engine: Engine, issue_id: int) -> Details | None:
             reply=row["reply"],
             feedback=[dict(entry) for entry in connection.execute(said).mappings()],
             read_from=row["read_from"],
+            version=version(connection, issue_id),
         )

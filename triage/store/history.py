@@ -45,6 +45,7 @@ class Change:
 @dataclass(slots=True)
 class Backtest:
     tried: int = 0  # Issues that show the rules' symptoms; no other can be affected.
+    differs: bool = True  # From the rules in force.
     complete: bool = True  # False when a limit left older ones untried.
     changes: list[Change] = field(default_factory=list)
 
@@ -58,22 +59,27 @@ def backtest(
     disable: Sequence[str] = (),
     selection: Selection | None = None,
     second_reader: Reader | None = None,
+    against_absence: bool = True,
 ) -> Backtest:
     """What would differ with `add` in force and `disable` not, newest issue first.
 
-    A preview rule is tried as if stable. One already in force is compared with its absence.
+    A preview rule is tried as if stable. One already in force is compared with its absence, or
+    else passed over.
     """
     selection, current = selection or Selection(), load_rules(engine)
     for rule_id in disable:
         if current.get(rule_id) is None:
             raise RuleError(f"there is no enabled rule {rule_id!r}")
     add = [msgspec.structs.replace(rule, status="stable", examples=Examples()) for rule in add]
+    add = [rule for rule in add if against_absence or current.get(rule.id) != rule]
     before = RuleSet((rule for rule in current if rule not in add), current.by_meaning)
     kept = (rule for rule in (*current, *add) if rule.id not in disable)
     after = RuleSet(kept, current.by_meaning)
     touched = [*add, *filter(None, map(current.get, [*disable, *(rule.id for rule in add)]))]
 
-    result = Backtest()
+    result = Backtest(differs=bool(touched))
+    if not touched:
+        return result
     for row, report in chain.from_iterable(_batches(engine, touched, selection)):
         if result.tried == selection.limit:
             result.complete = False

@@ -11,7 +11,7 @@ from triage.darknet.gpu.catalogue import generation, look_up
 from triage.model.assessment import Assessment
 from triage.model.places import host_and_name
 from triage.rendering.phrases import printable
-from triage.store.feedback import apply_ruling
+from triage.store.standing import apply_ruling
 from triage.store.tables import IMPORTED, contents, hits, issues, outcomes, unexplained
 from triage.store.text import documents
 from triage.store.text.documents import storable
@@ -21,6 +21,7 @@ from triage.store.text.search import index_words
 from triage.store.transactions import exclusive
 
 MAX_TITLE = 300
+_SIMILAR = 3
 Speaker = Literal["reporter", "satisfied reporter", "maintainer", "bot"]
 Outcome = Literal["worked", "failed", "maintainer", "no-word"]
 
@@ -44,6 +45,7 @@ class Issue:
     state: Literal["open", "closed"] = "open"
     solved: bool = False
     last_speaker: Speaker | None = None
+    heard: int | None = None  # The id of the reporter's or a maintainer's last comment.
     replied_at: datetime | None = None  # When the bot's comment was posted.
     answered_at: datetime | None = None  # When a maintainer first commented.
     digest: str | None = None  # Of an imported file, which is stored once however often it comes.
@@ -116,9 +118,11 @@ def _put_advice(connection: Connection, issue_id: int, advice: Sequence[Advice])
 def record_outcome(connection: Connection, issue_id: int, day: str, assessment: Assessment) -> None:
     """Replace what the rules made of a stored issue, in the tables that queries read."""
     # A new outcome moves no conversation on, but an imported file has none: its turn follows.
-    turn = case((IMPORTED, _turn_unspoken(assessment)), else_=issues.c.turn)
+    turn = case((IMPORTED, _turn_unspoken(assessment)), else_=issues.c.thread_turn)
     connection.execute(
-        update(issues).where(issues.c.id == issue_id).values(turn=turn, **_outcome(assessment))
+        update(issues)
+        .where(issues.c.id == issue_id)
+        .values(thread_turn=turn, **_outcome(assessment))
     )
     fired = {(found.rule, role): found.cause for role, found in documents.roles(assessment)}
     fired |= {(answer.topic, "answer"): answer.topic for answer in assessment.answers[:1]}
@@ -149,28 +153,28 @@ def delete_repository(engine: Engine, repository: str) -> None:
 
 
 def similar_issues(
-    engine: Engine, repository: str, number: int, assessment: Assessment, limit: int = 3
+    engine: Engine, repository: str, number: int, assessment: Assessment, cause: str | None = None
 ) -> list[SimilarIssue]:
     """The repository's earlier issues with this cause: solved ones first, then by set-up.
 
     The issue itself need not be stored yet. One on another system and another GPU is left out.
     """
     outcome = _outcome(assessment)
-    if outcome["cause"] is None:
+    if (cause := cause or outcome["diagnosed_cause"]) is None:
         return []
     setup = ("program", "os", "gpu", "generation", "cuda")
     known = [(issues.c[name], outcome[name]) for name in setup if outcome[name]]
     likeness = sum(case((it == ours, 1), (it != ours, -1), else_=0) for it, ours in known)
     query = select(issues.c.id, issues.c.number, issues.c.title, issues.c.url, issues.c.solved)
     query = query.where(
-        issues.c.cause == outcome["cause"],
+        issues.c.cause == cause,
         in_repository(repository),
         issues.c.number < number,
     ).order_by(issues.c.solved.desc())
     if not isinstance(likeness, int):
         query = query.where(likeness >= 0).order_by(likeness.desc())
     with engine.connect() as connection:
-        rows = connection.execute(query.order_by(issues.c.number.desc()).limit(limit))
+        rows = connection.execute(query.order_by(issues.c.number.desc()).limit(_SIMILAR))
         return [SimilarIssue(*row) for row in rows]
 
 
@@ -202,7 +206,8 @@ def _put(connection: Connection, issue: Issue, row: dict[str, Any]) -> int:
         number = issue.number or connection.execute(last).scalar_one() + 1
         added = connection.execute(insert(issues).returning(issues.c.id), row | {"number": number})
         return int(added.scalar_one())
-    for first in ("replied_at", "reply_seconds"):
+    dates = ("created_at", "updated_at", "day") if issue.digest else ()  # A copy is not newer.
+    for first in ("replied_at", "reply_seconds", *dates):
         row[first] = min({row[first], getattr(stored, first)} - {None}, default=None)
     connection.execute(update(issues).where(issues.c.id == stored.id), row)
     return int(stored.id)
@@ -226,8 +231,9 @@ def _describe(issue: Issue, assessment: Assessment) -> dict[str, Any]:
         "updated_at": issue.updated_at or issue.created_at,
         "replied_at": issue.replied_at,
         "reply_seconds": answered and max(0, int((answered - issue.created_at).total_seconds())),
-        "turn": _whose_turn(issue, assessment),
+        "heard": issue.heard,
         "verdict": assessment.verdict,
+        **dict.fromkeys(("turn", "thread_turn"), _whose_turn(issue, assessment)),
     }
 
 
@@ -253,14 +259,14 @@ def _outcome(assessment: Assessment) -> dict[str, Any]:
     setup = assessment.environment
     gpu, capability, cuda = map(setup.get, ("gpu", "compute_capability", "cuda_runtime"))
     model = look_up(gpu) if gpu else None
+    asks = assessment.verdict == "no-failure" and assessment.report.intent == "question"
     return {
-        "verdict": assessment.verdict,
-        "cause": first and first.cause,
+        "bot_verdict": assessment.verdict,
+        "unanswered": asks and not assessment.answers,
         "diagnosed_cause": first and first.cause,
         "rule": assessment.answers[0].topic if assessment.answer_leads else first and first.rule,
         "advice": assessment.advice,
         "by_model": assessment.by_model,
-        "review": None,
         "program": setup.get("program"),
         "os": setup.get("os"),
         "gpu": model.name if model else gpu and gpu[:80],

@@ -2,24 +2,32 @@
 
 import hashlib
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Literal
 
 import msgspec
 from sqlalchemy import Connection, Engine, delete, insert, select, update
 
-from triage.engine.rules.rule_files import split_rules
+from triage.engine.rules.rule_files import parse_rules, split_rules
 from triage.engine.rules.rule_set import RuleSet
 from triage.engine.rules.schema import Examples, Rule
-from triage.engine.rules.shipped import answer_files, problem_files
+from triage.engine.rules.shipped import (
+    answer_files,
+    describe,
+    problem_files,
+    shared_texts,
+    title_of,
+)
 from triage.errors import RuleError
-from triage.store.tables import rules, settings
+from triage.store.tables import previews, rules, settings
 from triage.store.transactions import exclusive
 
 Origin = Literal["shipped", "local", "override"]  # An override hides a shipped rule.
 
+PREVIEW = "--preview"  # Ends the id of a changed rule that runs beside the live one.
 _DIGEST = "shipped_rules"
 _LOCAL_LAST = (rules.c.id, rules.c.origin.desc())
 _decode = msgspec.json.Decoder(Rule).decode
@@ -34,19 +42,52 @@ class StoredRule:
     enabled: bool
     rule: Rule  # Without its examples: parse `text` for those.
 
+    def holds(self, words: Iterable[str]) -> bool:
+        """Anywhere that a maintainer may have seen them: its title and shared steps too."""
+        shared = shared_texts(self.rule.fix + self.rule.test).values()
+        text = " ".join([self.id, describe(self.rule.cause).title, self.text, *shared])
+        text = " ".join(text.lower().split())
+        return all(word.lower() in text for word in words)
+
 
 def load_rules(engine: Engine) -> RuleSet:
     """The enabled rules, without their examples."""
     query = select(rules.c.ready, rules.c.enabled).order_by(*_LOCAL_LAST)
     with engine.connect() as connection:
         read = [(_decode(ready), enabled) for ready, enabled in connection.execute(query)]
-    return RuleSet((rule for rule, enabled in read if enabled), (rule for rule, _ in read))
+        tried = connection.execute(select(previews)).all()
+    live = {rule.id: rule for rule, _ in read} if tried else {}
+    twins = [
+        msgspec.structs.replace(rule, id=rule.id + PREVIEW, status="preview")
+        for name, text in tried
+        for rule in _without_examples(name, text)
+        if rule != live.get(rule.id)
+    ]
+    return RuleSet([*(rule for rule, on in read if on), *twins], (rule for rule, _ in read))
+
+
+@lru_cache(maxsize=64)
+def _without_examples(name: str, text: str) -> list[Rule]:
+    try:
+        parsed = parse_rules(text, f"{name}.toml")
+    except RuleError:  # The editor still shows it, and says what is wrong.
+        return []
+    return [msgspec.structs.replace(rule, examples=Examples()) for rule in parsed]
 
 
 def stored_rules(engine: Engine) -> list[StoredRule]:
     """Every rule, enabled or not, by id."""
     with engine.connect() as connection:
         return read_rules(connection)
+
+
+def rule_titles(engine: Engine) -> dict[str, str]:
+    return {rule.id: title_of(rule) for rule in load_rules(engine)}
+
+
+def preview_names(engine: Engine) -> set[str]:
+    with engine.connect() as connection:
+        return set(connection.scalars(select(previews.c.name)))
 
 
 def read_rules(connection: Connection) -> list[StoredRule]:
@@ -60,7 +101,7 @@ def read_rules(connection: Connection) -> list[StoredRule]:
 def save_rule(engine: Engine, rule: Rule, text: str, enabled: bool = True) -> None:
     """Add or replace a local rule. `rule` is what `text` parses to."""
     with exclusive(engine) as connection:
-        _put(connection, rule, text, "local", enabled)
+        put_rule(connection, rule, text, "local", enabled)
         connection.execute(update(rules).where(rules.c.id == rule.id).values(enabled=enabled))
 
 
@@ -108,7 +149,7 @@ def _refresh(connection: Connection, shipped: dict[str, str]) -> bool:
         try:
             for rule, text in split_rules(whole, file):
                 if hashes.pop((rule.id, origin), None) != _hash(text):
-                    _put(connection, rule, text, origin, rule.id not in disabled)
+                    put_rule(connection, rule, text, origin, rule.id not in disabled)
         except RuleError as error:
             log.warning("triage: a %s rule was not refreshed: %s", origin, error)
             unread.add(origin)
@@ -118,7 +159,7 @@ def _refresh(connection: Connection, shipped: dict[str, str]) -> bool:
     return not unread
 
 
-def _put(connection: Connection, rule: Rule, text: str, origin: str, enabled: bool) -> None:
+def put_rule(connection: Connection, rule: Rule, text: str, origin: str, enabled: bool) -> None:
     ready = msgspec.json.encode(msgspec.structs.replace(rule, examples=Examples())).decode()
     row = {"id": rule.id, "origin": origin, "enabled": enabled, "ready": ready, "text": text}
     connection.execute(delete(rules).where(rules.c.id == rule.id, rules.c.origin == origin))

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
     DateTime,
@@ -57,6 +58,21 @@ rules = Table(
     Column("text", Text, nullable=False),
 )
 
+# A changed text that is tried beside the live rule.
+previews = Table(
+    "previews",
+    metadata,
+    Column("name", Text, primary_key=True),  # As its file would be called.
+    Column("text", Text, nullable=False),
+)
+
+ended_sessions = Table(
+    "ended_sessions",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("until", BigInteger, nullable=False),  # When it would have ended by itself.
+)
+
 # Each page's query is answered from one index alone. None starts with `repository` or `day`:
 # SQLite would prefer it for those filters, and then read most of the table row by row.
 issues = Table(
@@ -66,8 +82,9 @@ issues = Table(
     Column("repository", Text, nullable=False),  # In lower case.
     Column("number", Integer, nullable=False),
     Column("day", Text, nullable=False),  # Of `created_at`, as 2024-05-17.
+    # These three and `review` follow a maintainer's ruling; `rulings.apply_ruling` sets them.
     Column("verdict", Text, nullable=False),
-    Column("cause", Text),  # A maintainer's word on it, else `diagnosed_cause`.
+    Column("cause", Text),
     Column("turn", Text, nullable=False),
     Column("state", Text, nullable=False),
     Column("program", Text),
@@ -94,6 +111,14 @@ issues = Table(
     Column("by_model", Boolean, nullable=False, server_default=false()),  # It chose that one.
     Column("host", Text, nullable=False, server_default=""),  # Empty for GitHub, and for files.
     Column("outcome", Text),  # Of the latest advice that was posted.
+    Column("ruling", Text),  # The kind of the one that stands.
+    Column("bot_verdict", Text),
+    Column("thread_turn", Text),  # By who spoke last.
+    Column("heard", BigInteger),  # The id of the reporter's or a maintainer's last comment.
+    Column("unanswered", Boolean, nullable=False, server_default=false()),  # A question.
+    Index("issues_ruling", "ruling", "id"),
+    Index("issues_unanswered", "unanswered", "ruling", "created_at", "id", "repository", "day"),
+    Index("issues_author", "author", "id"),
     Index("issues_number", "number", "repository", "host", unique=True),
     Index("issues_host", "host", "repository", "day"),
     Index("issues_outcome", "outcome", "repository", "day"),
@@ -157,6 +182,8 @@ feedback = Table(
     Column("agrees", Boolean),
     Column("created_at", Moment, nullable=False),
     Column("by_model", Boolean, nullable=False, server_default=false()),
+    Column("heard", BigInteger),  # The issue's, at the time.
+    Column("replaced", Text),  # As JSON, the ruling that an undo brings back.
     Index("feedback_rule", "rule", "agrees"),
 )
 

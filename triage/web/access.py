@@ -13,10 +13,12 @@ import time
 from pathlib import Path
 from urllib.parse import urlencode
 
+from sqlalchemy import Engine
 from starlette.requests import Request
 from starlette.responses import Response
 
 from triage.errors import TriageError
+from triage.store import sessions
 from triage.store.database import data_folder
 
 MIN_TOKEN = 16
@@ -45,7 +47,8 @@ def login_link(base_url: str, token: str) -> str:
 class Gate:
     """Sessions are signed cookies, so several servers share them and a new token ends them all."""
 
-    def __init__(self, token: str) -> None:
+    def __init__(self, engine: Engine, token: str) -> None:
+        self._engine = engine
         self._token = _long_enough(token, "the access token").encode()
         # Browsers share cookies between ports: two dashboards on one host need two names.
         self._cookie = f"triage-{self._sign('cookie')[:4]}"
@@ -60,7 +63,8 @@ class Gate:
     def has_session(self, request: Request) -> bool:
         session, _, signature = request.cookies.get(self._cookie, "").rpartition(".")
         genuine = _same(signature, self._sign(f"session {session}"))
-        return genuine and time.time() < int(session.partition(".")[0])
+        is_young = genuine and time.time() < int(session.partition(".")[0])
+        return is_young and not sessions.has_ended(self._engine, self.form_token(request)[:32])
 
     def form_token(self, request: Request) -> str:
         return self._sign(f"form {request.cookies.get(self._cookie, '')}")
@@ -82,7 +86,9 @@ class Gate:
             secure="https" in (request.scope["scheme"], forwarded),
         )
 
-    def end_session(self, response: Response) -> None:
+    def end_session(self, request: Request, response: Response) -> None:
+        until = int(time.time()) + SESSION_SECONDS
+        sessions.end_session(self._engine, self.form_token(request)[:32], until)
         response.delete_cookie(self._cookie)
 
     def _sign(self, text: str) -> str:

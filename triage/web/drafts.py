@@ -1,4 +1,4 @@
-"""A first draft of a rule for an unexplained error, leaving to a person what only they know."""
+"""A first draft of a rule or an answer, leaving to a person what only they know."""
 
 import json
 import re
@@ -10,6 +10,7 @@ PLACEHOLDER = "TODO"
 _GAPS = {PATH: r"\S+", NUMBER: r"\d[\w.]*"}
 _GAP = re.compile(f"({PATH}|{NUMBER})")
 _FILLER = {"error", "fatal", "warning", "the", "a", "an", "is", "of", "to", "in", "for", "at"}
+_FILLER |= {"how", "do", "i", "can", "what", "why", "my", "does"}
 _STATUS = re.compile(r"""^status *= *["'](?:preview|stable)["'].*\n""", re.MULTILINE)
 _FORM = """\
 cause = "{id}"  # Use a known cause's id if one fits.
@@ -25,6 +26,21 @@ text = "TODO: say what to do about it."
 [examples]
 matches = [{example}]
 rejects = ["Done! Loaded 24 layers from weights-file"]  # Better: a near miss.
+"""
+_ANSWER_FORM = """\
+title = "TODO: the subject, in a few words"
+summary = "TODO: the answer, in a sentence or two."
+sources = [{source}]
+examples = [  # At least five. The more ways of asking, the better it is found.
+  {example},
+  "TODO: a second way to ask it",
+  "TODO: a third",
+  "TODO: a fourth",
+  "TODO: a fifth",
+]
+
+[[step]]
+text = "TODO: say what to do."
 """
 
 
@@ -47,6 +63,19 @@ def draft_rule(shape: str = "", example: str = "", url: str | None = None) -> Dr
     return Draft(rule_id, text)
 
 
+def draft_answer(question: str = "", url: str | None = None) -> Draft:
+    words = [w for w in re.findall(r"[a-z][a-z0-9]*", question.lower()) if w not in _FILLER]
+    source = _toml(url if url and url.startswith("https://") else "https://TODO")
+    example = _toml(question[:500] or "TODO: how people ask it")
+    name = "-".join(word[:14] for word in words[:5]) or "new-answer"
+    return Draft(name, _ANSWER_FORM.format(source=source, example=example))
+
+
+def with_example(text: str, sentence: str) -> str:
+    line = f"\n  {_toml(sentence[:500])},"
+    return re.sub(r"(?m)^examples *= *\[", lambda start: start[0] + line, text, count=1)
+
+
 def pattern_for(shape: str) -> str:
     """Matches the lines of this shape. Gaps at either end say nothing, and are dropped."""
     pieces = _GAP.split(shape)
@@ -58,7 +87,10 @@ def pattern_for(shape: str) -> str:
 
 
 def with_status(text: str, preview: bool) -> str:
-    return 'status = "preview"\n' * preview + _STATUS.sub("", text, count=1)
+    """A status of the whole file. That of one detect stays."""
+    head, table, rest = text.partition("\n[")
+    head = _STATUS.sub("", head + "\n", count=1)[:-1]
+    return 'status = "preview"\n' * preview + head + table + rest
 
 
 def _spaced_for(example: str, pattern: str) -> str:

@@ -6,9 +6,10 @@ from itertools import groupby
 
 from triage.model.assessment import Assessment
 from triage.rendering.phrases import printable
-from triage.store.text.documents import cited
+from triage.store.text.documents import cited, roles
 from triage.store.text.excerpts import Lines
 
+ByLine = dict[int | None, list[str]]
 CONTEXT = 8  # Lines shown around evidence, and at each end.
 LONG_LINE = 200  # In a longer one, such as a log that lost its newlines, only the words are marked.
 
@@ -19,6 +20,7 @@ class Line:
     pieces: list[tuple[str, bool]]  # Text, and whether it is marked.
     cited: bool
     dropped_before: int  # Lines above it that were not stored.
+    shows: list[str]  # The titles of what rests on it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +30,18 @@ class Stretch:
 
 
 def lay_out(sources: Lines, assessment: Assessment) -> dict[str, list[Stretch]]:
-    quotes: dict[str, dict[int | None, list[str]]] = defaultdict(lambda: defaultdict(list))
+    quotes: dict[str, ByLine] = defaultdict(lambda: defaultdict(list))
     for evidence in cited(assessment):
         quotes[evidence.source][evidence.line].append(printable(evidence.text).strip())
-    laid_out = {name: _stretches(lines, quotes[name]) for name, lines in sources.items()}
+    shows: dict[str, ByLine] = defaultdict(lambda: defaultdict(list))
+    for _, found in roles(assessment):
+        for source, line in {(evidence.source, evidence.line) for evidence in found.evidence}:
+            shows[source][line].append(found.title)
+    laid_out = {name: _stretches(text, quotes[name], shows[name]) for name, text in sources.items()}
     return {name: stretches for name, stretches in laid_out.items() if stretches}
 
 
-def _stretches(texts: dict[int, str], quotes: dict[int | None, list[str]]) -> list[Stretch]:
+def _stretches(texts: dict[int, str], quotes: ByLine, shows: ByLine) -> list[Stretch]:
     lines: list[Line] = []
     previous, previous_blank = 0, True
     for number, text in texts.items():
@@ -44,7 +50,7 @@ def _stretches(texts: dict[int, str], quotes: dict[int | None, list[str]]) -> li
         dropped = number - previous - 1 if lines and number - previous > CONTEXT else 0
         if text or not previous_blank or dropped:
             marks = quotes.get(number, [])
-            lines.append(Line(number, _pieces(text, marks), bool(marks), dropped))
+            lines.append(Line(number, _pieces(text, marks), bool(marks), dropped, shows[number]))
         previous, previous_blank = number, not text
     anchors = [0, len(lines) - 1, *(place for place, line in enumerate(lines) if line.cited)]
     near = {place + step for place in anchors for step in range(-CONTEXT, CONTEXT + 1)}

@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from triage.engine.offering import Reader
 from triage.store.details import Details, issue_details
-from triage.store.queries.filters import Selection, whole_number
+from triage.store.queries.filters import Backwards, Selection, whole_number
 from triage.store.queries.named import Row, ask
 from triage.store.threads import notices
 from triage.web.access import Gate
@@ -46,6 +46,10 @@ class Visit:
         return self.site.engine
 
     @property
+    def signed_in(self) -> bool:
+        return bool(getattr(self.request.state, "signed_in", False))
+
+    @property
     def query(self) -> dict[str, str]:
         return dict(self.request.query_params)
 
@@ -57,6 +61,24 @@ class Visit:
         """The filters in the address, and the rows of the page that it names."""
         return self.paged(Selection.parse(self.query | {"page": ""}).filters)
 
+    def mendable_selection(self) -> tuple[Selection, str]:
+        """With dates in the wrong order, the form comes back as it was filled, and says why."""
+        try:
+            return self.selection(), ""
+        except Backwards as error:
+            return self.paged(error.filters), "The From date is later than the To date."
+
+    def queue(self) -> dict[str, str] | None:
+        """The filters of the queue that is being gone through, if one is."""
+        if not (name := self.query.get("queue")):
+            return None
+        return {} if name == "all" else dict(Selection.parse({"repository": name}).filters)
+
+    def just_done(self) -> Details | None:
+        """The issue that the last page ruled on."""
+        given = self.query.get("done", "")
+        return issue_details(self.engine, int(given)) if _is_id(given) else None
+
     def paged(self, filters: Mapping[str, str]) -> Selection:
         page = whole_number("page", {"page": self.query.get("page") or "1"}) or 1
         return Selection(filters, PAGE_SIZE, (page - 1) * PAGE_SIZE)
@@ -64,18 +86,18 @@ class Visit:
     def ask(self, name: str, selection: Selection) -> list[Row]:
         return ask(self.engine, name, selection).dicts()
 
-    def issue(self) -> Details:
-        """The issue whose id is in the path."""
-        given = self.request.path_params["id"]
-        plausible = given.isascii() and given.isdigit() and len(given) < 10
-        if found := plausible and issue_details(self.engine, int(given)):
+    def issue(self, given: str | None = None) -> Details:
+        """By default, the one whose id is in the path."""
+        given = self.request.path_params["id"] if given is None else given
+        if found := _is_id(given) and issue_details(self.engine, int(given)):
             return found
         raise HTTPException(404, "There is no such issue. It may have been deleted.")
 
     def page(self, template: str, status: int = 200, **values: Any) -> Response:
         html = TEMPLATES.get_template(template).render(
             path=self.request.scope["path"],
-            signed_in=self.site.gate.has_session(self.request),
+            query=self.query,
+            signed_in=self.signed_in,
             csrf=self.site.gate.form_token(self.request),
             reruns=self.site.reruns,
             settings_notices=partial(notices, self.engine),
@@ -83,6 +105,10 @@ class Visit:
             **values,
         )
         return HTMLResponse(html.encode("utf-8", "replace"), status)
+
+
+def _is_id(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) < 10
 
 
 def redirect(path: str, **query: object) -> Response:

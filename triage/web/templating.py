@@ -1,5 +1,6 @@
 """The pages' Jinja environment. Every value is escaped, and no template marks one as safe."""
 
+import zlib
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from urllib.parse import urlencode
@@ -11,6 +12,21 @@ from triage.rendering import phrases
 from triage.store.queries.filters import FILTERS
 from triage.web import charts
 
+# What pages call the values of `ruling` and `outcome`.
+WORDS = {
+    "cause": "Cause named",
+    "answer": "Answer named",
+    "wrong": "Marked wrong",
+    "handled": "Handled",
+    "unknown": "Cause unknown",
+    "not-darknet": "Not darknet",
+    "not-a-failure": "Not a failure",
+    "none": "No ruling",
+    "worked": "It worked",
+    "failed": "It did not help",
+    "maintainer": "Needed a maintainer",
+    "no-word": "No word yet",
+}
 _UNITS = (("y", 365 * 86400), ("mo", 30 * 86400), ("d", 86400), ("h", 3600), ("min", 60))
 
 
@@ -25,6 +41,10 @@ def duration(seconds: float) -> str:
     return f"{round(max(seconds, 0) / size)} {unit}"
 
 
+def line_anchor(source: str, line: int | None) -> str:
+    return f"line-{zlib.crc32(source.encode(errors='replace')):x}-{line}"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
@@ -37,7 +57,13 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.globals.update(
-    link=link, charts=charts, phrases=phrases, describe=describe, FILTERS=FILTERS
+    link=link,
+    line_anchor=line_anchor,
+    WORDS=WORDS,
+    charts=charts,
+    phrases=phrases,
+    describe=describe,
+    FILTERS=FILTERS,
 )
 TEMPLATES.filters.update(
     number="{:,}".format,

@@ -44,6 +44,7 @@ def record_of(key: str, thread: Thread, ours: list[Comment], assessment: Assessm
         state="open" if issue.state == "open" else "closed",
         solved=issue.state != "open" and issue.state_reason in (None, "completed"),
         last_speaker=_last_speaker(thread, spoken, ours),
+        heard=max((comment.id for comment in spoken), default=None),
         replied_at=dated(ours[0]) if ours else None,
         answered_at=dated(answers[0]) if answers else None,
         advice=_advice(thread, ours, assessment),

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import Counter
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -14,10 +14,12 @@ from triage.engine.rules.schema import (
     Detect,
     Example,
     Examples,
+    Level,
     Names,
     PlainRule,
     Problem,
     Rule,
+    Status,
 )
 from triage.errors import RuleError
 from triage.patterns.compiling import syntax_fault
@@ -73,13 +75,20 @@ def split_rules(text: str, file: str) -> list[tuple[Rule, str]]:
     ]
 
 
+def advice_and_detect(text: str) -> tuple[str, str]:
+    """The two halves of a text from `split_rules`, without the line that names its problem."""
+    start = block.start() if (block := _BLOCK.search(text)) else len(text)
+    return re.sub(r'\Aproblem = "[\w-]+"\n', "", text[:start]), text[start:]
+
+
 def place_of(rule: Rule, file: str) -> str:
     """Where a fault lies, for its message."""
     return f"{file}: {rule.id}" if rule.problem and rule.id != stem_of(file) else file
 
 
 def stem_of(file: str) -> str:
-    return file.replace("\\", "/").rpartition("/")[2].removesuffix(".toml")
+    name = file.replace("\\", "/").rpartition("/")[2]
+    return name[:-5] if name.lower().endswith(".toml") else name
 
 
 def _keys(text: str) -> set[str]:
@@ -97,7 +106,18 @@ def _shaped(table: dict[str, Any], shape: type[T], file: str) -> T:
         return msgspec.convert(table, shape)
     except msgspec.ValidationError as error:
         problem, _, field = str(error).partition(" - at `$.")
-        raise RuleError(": ".join(filter(None, (file, field.rstrip("`"), problem)))) from None
+        field = field.rstrip("`")
+        raise RuleError(": ".join(filter(None, (file, field, _plainly(problem, field))))) from None
+
+
+def _plainly(problem: str, field: str) -> str:
+    if wrong := re.match("Invalid enum value (.*)", problem):
+        on = ("message", "error", "prose", "run") + ("finding",) * ("detect" not in field)
+        choices = {"on": on, "level": get_args(Level)[:3], "status": get_args(Status)}
+        return f"{wrong[1]} is not allowed; use {', '.join(choices[field.rpartition('.')[2]])}"
+    if "matching regex" in problem:
+        return "use only lower-case letters, digits and hyphens"
+    return problem.removeprefix("Object ").replace("contains unknown", "unknown")
 
 
 def _rule(problem: Problem, detect: Detect, file: str) -> Rule:

@@ -14,7 +14,9 @@ class RuleSet:
         self._by_id = {rule.id: rule for rule in rules}
         # One that is off keeps its examples, or its posts would go to the next nearest.
         every = {rule.id: rule for rule in switched_off} | self._by_id
-        self.by_meaning = [every[name] for name in sorted(every) if every[name].on == "meaning"]
+        described = (every[name] for name in sorted(every) if every[name].on == "meaning")
+        # A preview's examples would draw posts away from the live ones.
+        self.by_meaning = [rule for rule in described if rule.status == "stable"]
         self._by_keyword: dict[str, list[Rule]] = defaultdict(list)
         for rule in self._by_id.values():
             for keyword in () if rule.on == "meaning" else rule.keywords or ("",):

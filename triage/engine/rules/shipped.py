@@ -10,7 +10,7 @@ import msgspec
 
 from triage.engine.rules.rule_files import parse_rules
 from triage.engine.rules.rule_set import RuleSet
-from triage.engine.rules.schema import FixStep
+from triage.engine.rules.schema import FixStep, Rule
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +59,10 @@ def describe(cause: str) -> Cause:
     return causes().get(cause) or Cause(cause, cause.replace("-", " ").capitalize(), "other")
 
 
+def title_of(rule: Rule) -> str:
+    return rule.title or describe(rule.cause).title
+
+
 @cache
 def shared_step_names() -> list[str]:
     return sorted([*names_in("steps"), *_steps_in_problems()])
@@ -66,8 +70,20 @@ def shared_step_names() -> list[str]:
 
 @cache
 def shared_steps(name: str) -> tuple[FixStep, ...]:
-    path = _steps_in_problems().get(name, f"steps/{name}.toml")
-    return msgspec.convert(read_table(path)["fix"], tuple[FixStep, ...])
+    return msgspec.convert(tomllib.loads(_shared_text(name))["fix"], tuple[FixStep, ...])
+
+
+def shared_texts(steps: tuple[FixStep, ...]) -> dict[str, str]:
+    """The files of the shared steps that these use, by name."""
+    texts: dict[str, str] = {}
+    for name in (step.use for step in steps if step.use in shared_step_names()):
+        texts |= {name: _shared_text(name), **shared_texts(shared_steps(name))}
+    return texts
+
+
+@cache
+def _shared_text(name: str) -> str:
+    return read_text(_steps_in_problems().get(name, f"steps/{name}.toml"))
 
 
 @cache

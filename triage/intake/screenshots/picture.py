@@ -9,7 +9,7 @@ from PIL import Image, ImageChops, ImageFilter, ImageOps, UnidentifiedImageError
 from triage.errors import InputError
 from triage.intake.limits import IMAGE_PIXELS
 
-_FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 LINE_HEIGHT = 40  # Pixels from one line of text to the next, after scaling.
 _USUAL_LINE_HEIGHT = 16
 _MOST_PIXELS_SCALED = 20_000_000

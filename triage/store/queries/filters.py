@@ -1,14 +1,16 @@
 """The filters that every named query takes, on a page, in the API and on the command line."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, Select, func, select, union_all
 
 from triage.darknet.gpu.catalogue import look_up
 from triage.errors import InputError
-from triage.store.tables import hits, issues, unexplained
+from triage.store.standing import RULINGS
+from triage.store.tables import hits, issues, outcomes, unexplained
 from triage.store.text.search import mentions
 
 UNKNOWN = "unknown"  # Selects the issues that lack a value.
@@ -30,12 +32,16 @@ class Filter:
 
 
 FILTERS = {
-    "search": Filter("Search", "words that the title or the text must all hold"),
+    "search": Filter(
+        "Search", "words that the title or the text must all hold; a number; an author"
+    ),
     "repository": Filter("Repository", "owner/name, or the name given to `triage import`"),
     "host": Filter("Site", "such as codeberg.org; `github` for GitHub and imported files"),
     "since": Filter("From", "opened on or after this day (UTC), as 2024-05-17"),
     "until": Filter("To", "opened on or before this day"),
-    "verdict": Filter("Verdict", "the bot's verdict", ("diagnosed", "needs-info", "no-failure")),
+    "verdict": Filter(
+        "Verdict", "as a ruling leaves it", ("diagnosed", "needs-info", "no-failure")
+    ),
     "cause": Filter("Cause", "the first diagnosis, or a maintainer's correction"),
     "turn": Filter("Whose turn", "who should act next", ("maintainer", "reporter", "nobody")),
     "state": Filter("State", "on its forge", ("open", "closed")),
@@ -48,9 +54,17 @@ FILTERS = {
     "rule": Filter("Rule", "a rule that fired, in any role"),
     "shape": Filter("Unexplained error", "as the unexplained query spells it"),
     "review": Filter("Review", "a maintainer's word", ("confirmed", "corrected", UNKNOWN)),
+    "ruling": Filter("Ruling", "a maintainer's; `none` for no ruling", (*RULINGS, "none")),
+    "advice": Filter("Advice", "a rule or an answer that was posted"),
     "outcome": Filter("Outcome", "what came of our latest advice", (*OUTCOMES, UNKNOWN)),
     "answered": Filter("Answered", "by the bot or a maintainer", ("yes", "no")),
 }
+
+
+class Backwards(InputError):
+    def __init__(self, filters: dict[str, str]) -> None:
+        super().__init__(f"since ({filters['since']}) is after until ({filters['until']})")
+        self.filters = filters
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +82,7 @@ class Selection:
         limit, offset = whole_number("limit", values), whole_number("offset", values)
         filters = {name: _checked(name, text) for name, text in values.items()}
         if filters.get("since", "") > filters.get("until", "9999-12-31"):
-            raise InputError(f"since ({filters['since']}) is after until ({filters['until']})")
+            raise Backwards(filters)
         return cls(filters, limit, offset or 0)
 
     def conditions(self, dialect: str) -> list[ColumnElement[bool]]:
@@ -119,7 +133,7 @@ def _as_stored(name: str, value: str) -> str:
 def _condition(name: str, value: str, dialect: str) -> ColumnElement[bool]:
     match name:
         case "search":
-            return mentions(value, dialect)
+            return issues.c.id.in_(union_all(mentions(value, dialect), *_named_by(value)))
         case "since":
             return issues.c.day >= value
         case "until":
@@ -130,6 +144,11 @@ def _condition(name: str, value: str, dialect: str) -> ColumnElement[bool]:
         case "shape":
             shaped = select(unexplained.c.issue_id).where(unexplained.c.shape == value)
             return issues.c.id.in_(shaped.correlate(None))
+        case "advice":
+            posted = select(outcomes.c.issue_id).where(outcomes.c.rule == value)
+            return issues.c.id.in_(posted.correlate(None))
+        case "ruling":
+            return issues.c.ruling.is_(None) if value == "none" else issues.c.ruling == value
         case "host" if value == "github":
             return issues.c.host == ""
         case "answered":
@@ -143,3 +162,13 @@ def _condition(name: str, value: str, dialect: str) -> ColumnElement[bool]:
             return issues.c.program == FORKS[value]
     absent = value == UNKNOWN and issues.c[name].nullable
     return issues.c[name].is_(None) if absent else issues.c[name] == value
+
+
+def _named_by(text: str) -> list[Select[int]]:
+    """The issues with this number, or by this author."""
+    found = []
+    if number := re.fullmatch(r"#?([0-9]{1,9})", text):
+        found.append(issues.c.number == int(number[1]))
+    if login := re.fullmatch(r"@?([\w.-]+)", text, re.ASCII):
+        found.append(func.lower(issues.c.author) == login[1].lower())
+    return [select(issues.c.id).where(each).correlate(None) for each in found]

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, TypeAlias, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Engine, Select, Table, func, select
+from sqlalchemy import ColumnElement, Connection, Engine, Select, Table, func, select, true, tuple_
 
 from triage.engine.rules.shipped import describe
 from triage.errors import InputError
-from triage.store.queries.filters import Selection
+from triage.store.queries.filters import OUTCOMES, Selection
 from triage.store.queries.periods import periods
 from triage.store.rules import read_rules
-from triage.store.tables import feedback, hits, issues, unexplained
+from triage.store.tables import feedback, hits, issues, outcomes, unexplained
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -24,7 +24,7 @@ AnySelect: TypeAlias = "Select[*tuple[Any, ...]]"
 VERDICTS = ("diagnosed", "needs-info", "no-failure")
 ISSUE_COLUMNS = (
     "id repository number title url state created_at updated_at verdict cause rule review turn"
-    " reply_seconds program os gpu generation capability cuda cudnn sample host outcome"
+    " reply_seconds program os gpu generation capability cuda cudnn sample host outcome ruling"
 )
 
 
@@ -82,6 +82,17 @@ def count_issues(engine: Engine, selection: Selection) -> int:
         return Scope(connection, selection).count()
 
 
+def next_waiting(engine: Engine, selection: Selection, after: int | None) -> int | None:
+    """In the order of `waiting`, and from its start again after the last."""
+    order = (issues.c.updated_at, issues.c.id)
+    first = select(issues.c.id).where(issues.c.turn == "maintainer").order_by(*order).limit(1)
+    with engine.connect() as connection:
+        scope = Scope(connection, selection)
+        place = connection.execute(select(*order).where(issues.c.id == after)).first()
+        later = place and scope.rows(first.where(tuple_(*order) > tuple(place)))
+        return next((int(row[0]) for row in later or scope.rows(first)), None)
+
+
 def values_of(engine: Engine, column: str) -> list[str]:
     """The values that a filter can take."""
     value = issues.c[column]
@@ -119,10 +130,11 @@ def _summary(scope: Scope) -> Sequence[Any]:
     seconds, failures = issues.c.reply_seconds, diagnosed + needs_info
     answered = scope.count(seconds.is_not(None))
     ordered = select(seconds).where(seconds.is_not(None)).order_by(seconds)
-    middle = scope.rows(ordered.offset(max(answered - 1, 0) // 2).limit(1))
+    middle = scope.rows(ordered.offset(max(answered - 1, 0) // 2).limit(2 - answered % 2))
+    median = round(sum(row[0] for row in middle) / len(middle)) if middle else None
     share = _share(diagnosed, failures)
     totals = (failures + no_failure, diagnosed, needs_info, no_failure, share)
-    return scope.page([(*totals, *turns, answered, middle[0][0] if middle else None)])
+    return scope.page([(*totals, *turns, answered, median)])
 
 
 @_query("over-time", "period since until diagnosed needs_info no_failure")
@@ -183,6 +195,39 @@ def _issues(scope: Scope) -> Sequence[Any]:
 def _waiting(scope: Scope) -> Sequence[Any]:
     """issues that wait for a maintainer, longest wait first"""
     return _listing(scope, issues.c.updated_at, issues.c.id, only=[issues.c.turn == "maintainer"])
+
+
+@_query("questions", ISSUE_COLUMNS)
+def _questions(scope: Scope) -> Sequence[Any]:
+    """questions that got no answer and no ruling, newest first"""
+    open_ = [issues.c.unanswered == true(), issues.c.ruling.is_(None)]
+    return _listing(scope, issues.c.created_at.desc(), issues.c.id.desc(), only=open_)
+
+
+@_query("outcomes", "advised worked failed maintainer no_word")
+def _outcomes(scope: Scope) -> Sequence[Any]:
+    """the issues where we posted a fix or an answer, by what came of it"""
+    by = issues.c.outcome
+    counted = scope.rows(select(by, func.count()).where(by.is_not(None)).group_by(by))
+    counts = [sum(row[1] for row in counted if row[0] == outcome) for outcome in OUTCOMES]
+    return scope.page([(sum(counts), *counts)])
+
+
+@_query("advice", "rule advised worked failed maintainer no_word")
+def _advice(scope: Scope) -> Sequence[Any]:
+    """the same for each fix and answer, worst first"""
+    by = (outcomes.c.rule, outcomes.c.outcome)
+    counted = {r[:2]: r[2] for r in scope.rows(select(*by, func.count()).group_by(*by), outcomes)}
+    rules = sorted({rule for rule, _ in counted})
+    counts = {rule: [counted.get((rule, outcome), 0) for outcome in OUTCOMES] for rule in rules}
+
+    def badness(rule: str) -> tuple[float, int]:
+        """One of each kind is supposed, so that a single failure does not top the list."""
+        worked, failed, maintainer, _ = counts[rule]
+        return (failed + maintainer + 1) / (worked + failed + maintainer + 2), failed
+
+    heard_of = sorted(rules, key=lambda rule: (any(counts[rule][1:3]), badness(rule)), reverse=True)
+    return scope.page([(rule, sum(counts[rule]), *counts[rule]) for rule in heard_of])
 
 
 @_query("unexplained", "shape count last_seen example example_issue")

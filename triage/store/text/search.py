@@ -8,11 +8,12 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Any
 
-from sqlalchemy import ColumnElement, Text, cast, column, false, func, literal_column, select, table
+from sqlalchemy import Select, Text, cast, column, false, func, literal_column, select, table
 from sqlalchemy.types import ARRAY
 
-from triage.store.tables import contents, issues
+from triage.store.tables import contents
 
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"  # Written without spaces, so each counts as a word.
 _WORD = re.compile(rf"[{_IDEOGRAPHS}]|\d+(?:\.\d+)+|[^\W_{_IDEOGRAPHS}]+")
@@ -26,17 +27,17 @@ def index_words(texts: Iterable[str]) -> str:
     return _hashed(words)
 
 
-def mentions(query: str, dialect: str) -> ColumnElement[bool]:
-    """The issue holds every word of `query`."""
+def mentions(query: str, dialect: str) -> Select[Any]:
+    """The ids of the issues that hold every word of `query`."""
     words = _hashed(_words(query))
     if not words:
-        return false()
+        return select(contents.c.issue_id).where(false()).correlate(None)
     if dialect == "sqlite":
-        return issues.c.id.in_(select(_FTS.c.rowid).where(literal_column("search").match(words)))
+        return select(_FTS.c.rowid).where(literal_column("search").match(words))
     indexed = func.string_to_array(contents.c.words, literal_column("' '"))
     holds_all = indexed.bool_op("@>")(cast(words.split(), ARRAY(Text)))
     # OFFSET 0 has it planned alone, on the index. In a join, every issue's words are split again.
-    return issues.c.id.in_(select(contents.c.issue_id).where(holds_all).offset(0).correlate(None))
+    return select(contents.c.issue_id).where(holds_all).offset(0).correlate(None)
 
 
 def _words(text: str) -> set[str]:

@@ -2,10 +2,10 @@
 
 from starlette.responses import Response
 
+from triage.engine.rules.schema import Rule
 from triage.engine.rules.shipped import Cause, causes, describe
-from triage.errors import InputError
 from triage.model.places import key_of
-from triage.store.feedback import record_feedback
+from triage.store.details import Details
 from triage.store.issues import similar_issues
 from triage.store.queries.export import as_csv
 from triage.store.queries.filters import UNKNOWN, Selection
@@ -15,68 +15,77 @@ from triage.store.text.error_shapes import shape_of
 from triage.web.logview import lay_out
 from triage.web.page_request import Visit, redirect
 
-REVIEWER = "(dashboard)"  # No GitHub login looks like this.
-
 
 def listing(visit: Visit) -> Response:
-    selection = visit.selection()
-    total = count_issues(visit.engine, selection)
+    selection, problem = visit.mendable_selection()
+    total = 0 if problem else count_issues(visit.engine, selection)
     if selection.offset >= total > 0:  # The list has shrunk since the link was made.
         return redirect("/issues", **selection.filters)
-    waiting = selection.filters.get("turn") == "maintainer"
     choices = {
         name: [*values_of(visit.engine, name), UNKNOWN]
         for name in ("cause", "gpu", "capability", "cuda")
     }
+    choices["cause"].sort(key=lambda cause: (cause == UNKNOWN, describe(cause).title.lower()))
+    hosts = values_of(visit.engine, "host")
+    choices["host"] = ["github", *hosts] if hosts else []
     return visit.page(
         "issues.html",
+        400 if problem else 200,
         selection=selection,
+        problem=problem,
         choices=choices | {"repository": values_of(visit.engine, "repository")},
-        issues=visit.ask("waiting" if waiting else "issues", selection),
-        waiting=waiting,
+        issues=[] if problem else visit.ask(_query_for(selection), selection),
+        waiting=_query_for(selection) == "waiting",
         total=total,
     )
 
 
 def export(visit: Visit) -> Response:
-    answer = ask(visit.engine, "issues", Selection(visit.selection().filters))
+    selection = Selection(visit.selection().filters)
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
     return Response(
-        as_csv(answer).encode("utf-8-sig"),
+        as_csv(ask(visit.engine, _query_for(selection), selection)).encode("utf-8-sig"),
         media_type="text/csv",
         headers={"Content-Disposition": 'attachment; filename="issues.csv"'},
     )
 
 
 def show(visit: Visit) -> Response:
-    details = visit.issue()
+    return issue_page(visit, visit.issue())
+
+
+def issue_page(visit: Visit, details: Details, problem: str = "") -> Response:
     issue, assessment = details.issue, details.assessment
+    known_causes, answers = nameable(visit)
+    key, queue = key_of(issue["host"], issue["repository"]), visit.queue()
+    waiting = Selection({**queue, "turn": "maintainer"}) if queue is not None else None
     return visit.page(
         "issue.html",
+        409 if problem else 200,
+        details=details,
         issue=issue,
+        problem=problem,
         assessment=assessment,
-        reply=details.reply,
-        feedback=details.feedback,
         text=lay_out(details.lines, assessment),
         shapes=list(dict.fromkeys(shape_of(error) for error in assessment.unexplained)),
-        causes=sorted(_known_causes(visit).values(), key=lambda cause: (cause.area, cause.title)),
-        similar=similar_issues(
-            visit.engine, key_of(issue["host"], issue["repository"]), issue["number"], assessment
-        ),
+        causes=sorted(known_causes.values(), key=lambda cause: (cause.area, cause.title)),
+        answers=answers,
+        similar=issue["cause"]
+        and similar_issues(visit.engine, key, issue["number"], assessment, issue["cause"]),
+        waiting=waiting and count_issues(visit.engine, waiting),
+        done=visit.just_done(),
     )
 
 
-def review(visit: Visit) -> Response:
-    issue, cause = visit.issue().issue, visit.field("cause")
-    if visit.field("wrong"):
-        record_feedback(visit.engine, issue["id"], REVIEWER, "wrong")
-    elif cause == issue["diagnosed_cause"] or cause in _known_causes(visit):
-        record_feedback(visit.engine, issue["id"], REVIEWER, "cause", cause)
-    else:
-        raise InputError("Choose one of the listed causes.")
-    return redirect(f"/issues/{issue['id']}")
+def nameable(visit: Visit) -> tuple[dict[str, Cause], dict[str, Rule]]:
+    """The causes and the answers that a ruling may name."""
+    rules = load_rules(visit.engine)
+    own = {rule.cause: describe(rule.cause) for rule in rules if not rule.is_answer}
+    answers = (rule for rule in rules.answers() if rule.status == "stable")
+    return own | causes(), {
+        rule.id: rule for rule in sorted(answers, key=lambda r: r.title.lower())
+    }
 
 
-def _known_causes(visit: Visit) -> dict[str, Cause]:
-    rules = (rule for rule in load_rules(visit.engine) if not rule.is_answer)
-    return {rule.cause: describe(rule.cause) for rule in rules} | causes()
+def _query_for(selection: Selection) -> str:
+    return "waiting" if selection.filters.get("turn") == "maintainer" else "issues"

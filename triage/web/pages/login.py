@@ -1,6 +1,7 @@
 """Trades the access token for a session."""
 
 import re
+from urllib.parse import unquote_plus
 
 from starlette.responses import Response
 
@@ -15,22 +16,25 @@ def show(visit: Visit) -> Response:
 
 
 def submit(visit: Visit) -> Response:
-    return _enter(visit, visit.field("token"), visit.field("next"))
+    given = visit.field("token").strip()
+    in_link = re.search(r"/login\?token=(\S+)", given)  # The link is all that the terminal prints.
+    return _enter(visit, unquote_plus(in_link[1]) if in_link else given, visit.field("next"))
 
 
 def leave(visit: Visit) -> Response:
     response = redirect("/login")
-    visit.site.gate.end_session(response)
+    visit.site.gate.end_session(visit.request, response)
     return response
 
 
-def form(visit: Visit, wanted: str, refused: bool = False) -> Response:
-    return visit.page("login.html", 401, wanted=wanted[:1000], refused=refused)
+def form(visit: Visit, wanted: str, refused: bool = False, typed: str = "") -> Response:
+    return visit.page("login.html", 401, wanted=wanted[:1000], refused=refused, typed=typed)
 
 
 def _enter(visit: Visit, token: str, wanted: str) -> Response:
     if not visit.site.gate.accepts(token):
         return form(visit, wanted, refused=True)
     response = redirect(wanted if _OUR_PAGE.fullmatch(wanted) else "/")
-    visit.site.gate.start_session(visit.request, response)
+    if not visit.signed_in:  # A new session would expire the forms of open tabs.
+        visit.site.gate.start_session(visit.request, response)
     return response

@@ -1,9 +1,10 @@
-"""What breaks, who is waiting, and which rule to write next."""
+"""Whether we helped, what breaks, who is waiting, and which rule to write next."""
 
 from starlette.responses import Response
 
 from triage.store.queries.filters import Selection
 from triage.store.queries.named import values_of
+from triage.store.rules import rule_titles
 from triage.web.page_request import Visit
 
 TOP_CAUSES = 9
@@ -11,9 +12,17 @@ SHORT_LIST = 5
 
 
 def show(visit: Visit) -> Response:
-    filters = visit.selection().filters
+    selection, problem = visit.mendable_selection()
+    filters = selection.filters
+    advice = visit.ask("advice", Selection(filters))
     return visit.page(
         "overview.html",
+        400 if problem else 200,
+        problem=problem,
+        outcomes=visit.ask("outcomes", Selection(filters))[0],
+        advice=advice,
+        titles=rule_titles(visit.engine) if advice else {},
+        short_list=SHORT_LIST,
         filters=filters,
         choices={"repository": values_of(visit.engine, "repository")},
         summary=visit.ask("summary", Selection(filters))[0],

@@ -12,21 +12,30 @@ from triage.store.text.documents import cited
 from triage.web.logview import lay_out
 from triage.web.page_request import Visit
 
+MAX_FILES, MAX_BYTES = 8, 12_000_000
+TOO_LARGE = "That is over the limit of 12 MB in all. The triage parse command has no limit."
 
-def show(visit: Visit, problem: str | None = None) -> Response:
-    status = 422 if problem else 200
-    pasted = visit.field("text")
-    return visit.page("try.html", status, pasted=pasted, problem=problem, assessment=None)
+
+def show(visit: Visit, problem: str | None = None, status: int = 422) -> Response:
+    pasted = visit.field("text")[:MAX_BYTES]
+    return visit.page(
+        "try.html", status if problem else 200, pasted=pasted, problem=problem, assessment=None
+    )
 
 
 def submit(visit: Visit) -> Response:
     pasted = visit.field("text")
+    uploads = [f for f in visit.form.getlist("files") if isinstance(f, UploadFile) and f.filename]
+    if len(uploads) > MAX_FILES:
+        return show(visit, f"That is {len(uploads)} files, and the limit is {MAX_FILES}.")
+    if len(pasted) + sum(upload.size or 0 for upload in uploads) > MAX_BYTES:
+        return show(visit, TOO_LARGE, 413)
     sources = [Source.from_text("pasted", pasted)] if pasted.strip() else []
-    sources += [
-        Source.from_bytes(upload.filename, upload.file.read())
-        for upload in visit.form.getlist("files")
-        if isinstance(upload, UploadFile) and upload.filename
-    ]
+    for upload in uploads:
+        name = str(upload.filename)
+        if any(source.name == name for source in sources):  # Lines are kept by their source's name.
+            name += f" ({len(sources) + 1})"
+        sources.append(Source.from_bytes(name, upload.file.read()))
     if not sources:
         return show(visit, "Paste some text, or choose a file.")
     try:
