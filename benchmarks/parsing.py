@@ -8,6 +8,7 @@ import compileall
 import json
 import os
 import random
+import re
 import statistics
 import subprocess
 import sys
@@ -15,6 +16,8 @@ import tempfile
 import time
 import venv
 from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from itertools import repeat
 from pathlib import Path
 
 import msgspec
@@ -77,47 +80,83 @@ def training_lines() -> Iterator[str]:
         )
 
 
-def write_training_log(path: Path, size: int) -> None:
+def coloured_lines() -> Iterator[str]:
+    for line in training_lines():
+        yield re.sub(r"\d+\.\d+(?= (avg|rate))|^v3|Loaded", "\x1b[1;32m\\g<0>\x1b[0m", line)
+
+
+def stamped_lines() -> Iterator[str]:
+    lines = (line for lines in training_lines() for line in lines.splitlines(keepends=True))
+    for number, line in enumerate(lines):
+        moment = datetime(2024, 5, 17) + timedelta(seconds=number / 9)
+        yield f"[{moment:%Y-%m-%d %H:%M:%S.%f}] {line}"
+
+
+def missing_images() -> Iterator[str]:
+    dice = random.Random(1)
+    while True:
+        yield f"Cannot load image data/obj/{dice.getrandbits(64):x}.jpg\n"
+
+
+# Each with its size in MB, and how many times faster than Drain3 it should be read.
+LONG_LOGS = {
+    "training log": (training_lines, 200, 6),
+    "the same with colour codes": (coloured_lines, 200, 3),
+    "the same with timestamps": (stamped_lines, 200, 3),
+    "flood of one complaint": (lambda: repeat("Video-stream stopped!\n"), 40, 5),
+    "flood of changing names": (missing_images, 40, 5),
+}
+
+
+def write_log(path: Path, lines: Iterator[str], size: int) -> None:
     with path.open("w") as log:
         written = log.write("$ ./darknet detector train obj.data obj.cfg\n")
-        for line in training_lines():
-            if (written := written + log.write(line)) >= size:
+        for line in lines:
+            if (written := written + log.write(line)) >= size * MB:
                 break
         log.write(FINAL_ERROR)
+    os.sync()  # Or writing it out would compete with the run.
 
 
-def training_logs(folder: Path, sizes: list[int]) -> None:
+def read_long_log(log: Path) -> tuple[float, float]:
+    """The median of three."""
+    seconds, peak, output = sorted(measure(*PARSE, log) for _ in range(3))[1]
+    if json.loads(output)["runs"][-1]["errors"][-1]["message"] != "out of memory":
+        raise SystemExit("the error on the last line was missed")
+    return seconds, peak
+
+
+def long_logs(folder: Path) -> None:
     venv.create(folder / "drain3", with_pip=True)
-    python = folder / "drain3" / "bin" / "python"
+    python, log = folder / "drain3" / "bin" / "python", folder / "long.log"
     subprocess.run([python, "-m", "pip", "install", "--quiet", "drain3"], check=True)
-    start_up = measure(*PARSE, SAMPLES / "no-kernel-image.log")[0]
-    log = folder / "training.log"
-    for size in sizes:
-        write_training_log(log, size * MB)
-        os.sync()  # Or writing it out would compete with the run.
-        seconds, peak, output = measure(*PARSE, log)
-        if json.loads(output)["diagnoses"][0]["cause"] != "gpu-out-of-memory":
-            raise SystemExit("the error on the last line was missed")
+    for name, (lines, size, aim) in LONG_LOGS.items():
+        write_log(log, lines(), size)
+        (seconds, peak), theirs = read_long_log(log), measure(python, "-c", DRAIN3, log)[0]
         print(
-            f"{size} MB training log: {seconds:.2f} s, {size / seconds:.0f} MB/s "
-            f"({size / (seconds - start_up):.0f} without start-up), {peak:.0f} MB resident"
+            f"{size} MB, {name}: {seconds:.2f} s, {peak:.0f} MB resident;"
+            f" {theirs / seconds:.1f}x Drain3 (aim: {aim}x)"
         )
-        if size == 200:
-            theirs = measure(python, "-c", DRAIN3, log)[0]
-            print(f"  Drain3: {size / theirs:.1f} MB/s, so ours is {theirs / seconds:.1f}x")
-    log.unlink()
+    write_log(log, training_lines(), 2000)
+    print("2000 MB, training log: {:.1f} s, {:.0f} MB resident".format(*read_long_log(log)))
 
 
-def start_up(folder: Path) -> None:
+def small_log(folder: Path) -> Path:
     log = folder / "small.log"
     sample, lines = (SAMPLES / "no-kernel-image.log").read_text(), training_lines()
     while len(sample) < 35_000:
         sample = next(lines) + sample
     log.write_text(sample)
+    return log
+
+
+def start_up(log: Path) -> None:
     imports = [sys.executable, "-c", "import lark, sqlalchemy, jinja2"]
     pairs = [(measure(*PARSE[:-2], log)[0], measure(*imports)[0]) for _ in range(11)]
     ours, floor = (statistics.median(times) for times in zip(*pairs, strict=True))
-    print(f"35 KB log, whole process: {ours:.3f} s; the imports {floor:.3f} s; {ours / floor:.2f}x")
+    print(
+        f"{log.name}, whole process: {ours:.3f} s; the imports {floor:.3f} s; {ours / floor:.2f}x"
+    )
 
 
 def more_rules(rules: RuleSet, alike: bool) -> RuleSet:
@@ -175,7 +214,8 @@ def worst_cases(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="*", default=[20, 200, 2000], help="in MB")
+    parser.add_argument("--quick", action="store_true", help="leave out the long logs")
+    parser.add_argument("--log", type=Path, help="for the start-up (default: 35 KB of training)")
     parser.add_argument("--posts", type=Path, default=SAMPLES, help="a folder of .md or .log files")
     options = parser.parse_args()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
@@ -183,11 +223,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["TRIAGE_DB"] = str(folder / "triage.db")
-        start_up(folder)
+        start_up(options.log or small_log(folder))
         posts(options.posts)
         worst_cases(folder)
-        if options.sizes:
-            training_logs(folder, options.sizes)
+        if not options.quick:
+            long_logs(folder)
 
 
 if __name__ == "__main__":

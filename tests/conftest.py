@@ -17,6 +17,7 @@ SLOW = (
     "doctor/test_fix_faults",
     "running/test_run",
     "meaning/test_loading",
+    "parsing/test_skimming",
     "intake/test_attachments",
     "intake/test_screenshots",
 )

@@ -5,6 +5,7 @@ import hashlib
 import os
 import pickle
 import sys
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -26,8 +27,10 @@ def cached(name: str, depends_on: str, build: Callable[[], T], keep: int = 20) -
     except RuntimeError:  # There is no home folder.
         return build()
     with contextlib.suppress(Exception):
-        stored: T = pickle.loads(path.read_bytes())
-        return stored
+        data = memoryview(path.read_bytes())
+        if data[:4] == _checksum(data[4:]):  # A damaged pickle may load, and fail later.
+            stored: T = pickle.loads(data[4:])
+            return stored
     value = build()
     with contextlib.suppress(OSError):
         _write_whole(path, pickle.dumps(value))
@@ -40,5 +43,10 @@ def cached(name: str, depends_on: str, build: Callable[[], T], keep: int = 20) -
 def _write_whole(path: Path, data: bytes) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     draft = path.with_suffix(f".{os.getpid()}")
-    draft.write_bytes(data)
+    with draft.open("wb") as file:
+        file.writelines([_checksum(data), data])
     draft.replace(path)
+
+
+def _checksum(data: bytes | memoryview) -> bytes:
+    return zlib.crc32(data).to_bytes(4)

@@ -11,3 +11,7 @@ class InputError(TriageError):
 
 class RuleError(TriageError):
     """A rule file is invalid. The message names the file and the field."""
+
+
+def missing_extra(name: str) -> str:
+    return f'the "{name}" extra: install again as "darknet-triage[{name}]", as the README shows'

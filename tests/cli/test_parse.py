@@ -12,8 +12,9 @@ import pytest
 import triage
 from tests.reports import SAMPLE
 from triage import caching
-from triage.cli import COMMANDS, main
-from triage.store import database
+from triage.cli import main
+from triage.cli.commands import COMMANDS
+from triage.store import location
 
 pytestmark = pytest.mark.usefixtures("filled_database")
 
@@ -101,7 +102,7 @@ def test_every_command_has_help_and_is_documented(command, capsys):
 
 
 def test_without_a_usable_home_the_shipped_rules_answer(monkeypatch, capsys, caplog):
-    monkeypatch.setattr(database, "data_folder", lambda: SAMPLE / "below-a-file")
+    monkeypatch.setattr(location, "data_folder", lambda: SAMPLE / "below-a-file")
     monkeypatch.setenv("TRIAGE_DB", str(SAMPLE / "named.db"))
     assert main(["parse", str(SAMPLE)]) == 2
     monkeypatch.delenv("TRIAGE_DB")
@@ -140,3 +141,10 @@ def test_a_full_disk_gets_one_line(monkeypatch, capsys):
     monkeypatch.setattr("triage.cli.parse.print_assessment", Mock(side_effect=full))
     assert main(["parse", str(SAMPLE)]) == 2
     assert capsys.readouterr().err == "triage: No space left on device\n"
+
+
+def test_a_log_is_diagnosed_without_importing_sqlalchemy(filled_database):
+    script = "import sys; from triage.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    printed = subprocess.check_output([sys.executable, "-c", script, "parse", SAMPLE])
+    assert b"compute_90" in printed
+    assert b"sqlalchemy" not in printed

@@ -93,6 +93,8 @@ EXACT = {
     "compose": each_line(lambda line: f"darknet-1  | {line}"),
     "compose with times": each_line(lambda line: f"trainer  | 2024-03-01T10:00:00.1Z {line}"),
     "msbuild": each_line(lambda line: f"1>{line}"),
+    "docker's json": each_line(lambda line: json.dumps({"log": f"{line}\n", "stream": "stdout"})),
+    "bytes by line": each_line(lambda line: repr(f"{line}\n".encode())),
     "gzip": lambda text: gzip.compress(text.encode()),
     "zip": lambda text: zipped({"log.txt": text}),
     "tar.gz": tarred,
@@ -104,6 +106,12 @@ LOOSE = {
     "wrapped at 80": lambda text: hard_wrapped(text, 80).encode(),
     "wrapped at 60": lambda text: hard_wrapped(text, 60).encode(),
     "wrapped at 120": lambda text: hard_wrapped(text, 120).encode(),
+    "bytes": lambda text: repr(text.encode()).encode(),
+    "a failed process": lambda text: f"Result(code=1, stderr={text.encode()!r})\n".encode(),
+    "e-mail": each_line(lambda line: textwrap.fill(line, 72, break_long_words=False)),
+    "quoted e-mail": each_line(
+        lambda line: textwrap.indent(textwrap.fill(line, 76, break_long_words=False), "> ")
+    ),
     "powershell": powershell,
     "script": script_capture,
     "notebook": notebook,

@@ -157,7 +157,7 @@ def test_memory_is_bounded_and_the_end_is_reached(end, last_line):
     read(NO_KERNEL)  # Loads what is loaded once.
     tracemalloc.start()
     for last in read_passages([Source.from_stream("pipe", Pipe(pieces))]):
-        assert len(last.text) <= 2 * limits.BLOCK_BYTES
+        assert len(last.text) <= 8 * limits.BLOCK_BYTES
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert lines_of([last])[last_line].endswith("CUDA Error: out of memory")

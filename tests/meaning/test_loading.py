@@ -46,7 +46,7 @@ def test_without_the_extra_words_are_matched_and_it_is_said_once(question):
     script = "import sys; sys.modules['onnxruntime'] = None\n" + WITH_IMPORTS
     ended = parse(question, question, script=script, TRIAGE_SENTENCE_MODEL="")
     assert topics(ended) == ["resume-training"] * 2
-    assert ended.stderr.count('pip install ".[meaning]"') == 1
+    assert ended.stderr.count('"darknet-triage[meaning]"') == 1
 
 
 def test_a_hub_that_cannot_be_reached_is_not_tried_again_at_once(tmp_path, question):

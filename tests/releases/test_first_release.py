@@ -15,7 +15,8 @@ from sqlalchemy import text
 import triage
 from tests.reports import SAMPLE, assessed, rules_from
 from triage.bot.policy.settings import PATH, read_settings
-from triage.cli import _load, main
+from triage.cli import main
+from triage.cli.commands import load
 from triage.darknet.knowledge import SIGNALS
 from triage.darknet.released import released_values, typed_values
 from triage.engine.rules.rule_set import RuleSet
@@ -93,7 +94,7 @@ def flags_of(parser, name):
 
 @pytest.mark.parametrize(("command", "flags"), FIRST["flags"].items())
 def test_every_command_keeps_its_flags(command, flags):
-    _load(name := command.split()[0]).configure(parser := argparse.ArgumentParser())
+    load(name := command.split()[0]).configure(parser := argparse.ArgumentParser())
     assert {(command, flag) for flag in [None, *flags]} <= set(flags_of(parser, name))
 
 

@@ -13,7 +13,7 @@ from sqlalchemy import create_engine, text
 import triage.store.work_tables  # noqa: F401
 from tests.postgres import free_port
 from triage.errors import TriageError
-from triage.store import database
+from triage.store import location
 from triage.store.database import open_database
 from triage.store.details import issue_details
 from triage.store.history import rerun
@@ -55,7 +55,7 @@ def test_an_up_to_date_database_opens_without_alembic(sqlite):
 
 def test_the_default_is_a_private_file_in_the_data_folder(monkeypatch, tmp_path):
     monkeypatch.delenv("TRIAGE_DB")
-    monkeypatch.setattr(database, "data_folder", lambda: tmp_path / "a b?c" / "100%")
+    monkeypatch.setattr(location, "data_folder", lambda: tmp_path / "a b?c" / "100%")
     assert len(load_rules(open_database())) > 0
     mode = (tmp_path / "a b?c" / "100%" / "triage.db").stat().st_mode
     assert os.name == "nt" or mode & 0o077 == 0

@@ -14,7 +14,7 @@ from triage.forges.github.manifest import SETTINGS_FILE, manifest_for, register
 
 def configure(parser: argparse.ArgumentParser) -> None:
     create = parser.add_subparsers(dest="action", required=True).add_parser(
-        "create", help="register the App in your browser"
+        "create", help="register the App in your browser", epilog=parser.epilog
     )
     add = create.add_argument
     add("--url", required=True, help="where GitHub will reach `triage serve`: https://HOST")

@@ -20,7 +20,9 @@ from triage.store.database import open_database
 def configure(parser: argparse.ArgumentParser) -> None:
     purpose = "check FORGEJO_TOKEN, and add the webhook"
     actions = parser.add_subparsers(dest="action", required=True)
-    add = actions.add_parser("add", help=purpose, description=purpose).add_argument
+    add = actions.add_parser(
+        "add", help=purpose, description=purpose, epilog=parser.epilog
+    ).add_argument
     add("repository", metavar="OWNER/REPO")
     add("--url", required=True, help="where the site will reach `triage serve`: https://HOST")
 

@@ -16,6 +16,16 @@ from triage.store import rules as store
 from triage.store.database import open_database
 
 Action = Callable[[argparse.Namespace], int]
+_EXAMPLES = {
+    "list": "answers",
+    "show": "gpu-out-of-memory",
+    "search": "out of memory",
+    **dict.fromkeys(("check", "add", "backtest"), "disk-full.toml"),
+    **dict.fromkeys(("disable", "enable", "remove"), "disk-full"),
+    "export": "my-rules",
+    "eval": "labelled-posts",
+    "rerun": "",
+}
 _USUAL = ("diagnosis", "answer", "stable", "shipped", "enabled")
 
 
@@ -23,7 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, metavar="ACTION")
 
     def action(name: str, perform: Action, purpose: str) -> argparse.ArgumentParser:
-        added = actions.add_parser(name, help=purpose, description=purpose)
+        epilog = f"example: triage kb {name} {_EXAMPLES[name]}"
+        added = actions.add_parser(name, help=purpose, description=purpose, epilog=epilog)
         added.set_defaults(perform=perform)
         return added
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING
 
-from triage.errors import InputError
+from triage.errors import InputError, missing_extra
 from triage.intake import limits
 from triage.intake.console.cleaning import readable_blocks
 from triage.intake.decoding import split_text, text_blocks
@@ -102,8 +102,8 @@ class _Reader:
             from triage.intake.screenshots.screen_lines import read_screenshot
         except ModuleNotFoundError as error:
             raise InputError(
-                f'reading {stream.name} needs Tesseract and the "ocr" extra '
-                '(in a clone, pip install ".[ocr]"); or give the text instead'
+                f"give the text of {stream.name} instead. To read a screenshot, triage needs"
+                f" Tesseract and {missing_extra('ocr')}"
             ) from error
         self.images += 1
         if self.images > limits.IMAGES and not self.trusted:

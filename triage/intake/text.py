@@ -11,6 +11,7 @@ from triage.intake.posts.post_passages import Upload, has_title, read_page
 from triage.model.passage import Passage
 
 _LONGEST_UNMARKED_POST = 64 * 1024
+_BLOCKS_A_PASSAGE = 4
 _NOT_A_SETTING = re.compile(r"^[ \t]*+(?![#;]|\[\w+\]|\w+[ \t]*=|$)", re.MULTILINE)
 
 
@@ -27,10 +28,21 @@ def read_text(name: str, blocks: Iterable[str], part: int) -> Iterator[Passage |
 
 def read_log(name: str, readable: Iterable[str], part: int) -> Iterator[Passage]:
     line = 1
-    for block in as_printed(readable):
+    for block in _joined(as_printed(readable)):
         if block:
             yield Passage(name, line, block.removesuffix("\n"), "console", part)
             line += block.count("\n")
+
+
+def _joined(blocks: Iterable[str]) -> Iterator[str]:
+    """The parser pays for each shape of line once a passage, so long passages are quicker."""
+    held: list[str] = []
+    for block in blocks:
+        held.append(block)
+        if len(held) == _BLOCKS_A_PASSAGE or not block.endswith("\n"):
+            yield "".join(held)
+            held.clear()
+    yield "".join(held)
 
 
 def _may_be_a_post(text: str) -> bool:

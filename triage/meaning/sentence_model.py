@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
-from triage.errors import TriageError
+from triage.errors import TriageError, missing_extra
 from triage.meaning.word_index import Vectors
 
 SETTING = "TRIAGE_SENTENCE_MODEL"  # A folder, or `off`.
@@ -62,7 +62,7 @@ def _load(setting: str) -> SentenceModel | None:
         return None
     try:
         if not all(map(find_spec, _LIBRARIES)):
-            raise ImportError('it needs the "meaning" extra: in a clone, pip install ".[meaning]"')
+            raise ImportError(f"it needs {missing_extra('meaning')}")
         return SentenceModel(Path(setting).expanduser() if setting else _downloaded())
     except Exception as error:  # Each of the three libraries has errors of its own.
         reason = str(error).strip().partition("\n")[0][:200]

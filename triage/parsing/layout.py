@@ -40,8 +40,12 @@ class Layout:
     routine: tuple[Match, ...] | None  # Set when the line is nothing but routine statements.
 
 
+def masked(data: bytes) -> bytes:
+    return data.translate(_MASK)
+
+
 def shapes_of(text: str) -> list[bytes]:
-    return text.encode("utf-8", "surrogatepass").translate(_MASK).split(b"\n")
+    return masked(text.encode("utf-8", "surrogatepass")).split(b"\n")
 
 
 class Layouts(dict[bytes, Layout]):

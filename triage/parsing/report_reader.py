@@ -1,6 +1,7 @@
 """Folds a stream of passages into a Report."""
 
 from collections.abc import Iterable
+from itertools import count
 
 from triage.darknet.gpu.catalogue import find_gpu
 from triage.model.passage import Passage, Unread
@@ -23,6 +24,8 @@ from triage.prose.setup_hints import read_hints
 from triage.prose.stated_facts import read_stated_facts
 
 MAX_UNREAD = 20
+_LONG_BLOCK = 100_000  # Characters.
+_READ_FIRST = 500  # Lines that are read in full before a flood is skimmed.
 LAYOUTS = Layouts()
 
 
@@ -70,11 +73,41 @@ class _Reader:
         self._enter(passage)
         if read_whole_cfg(self.reading, passage):
             return
-        reading, source, origin = self.reading, passage.source, self._origin
-        lines, shapes = passage.text.split("\n"), shapes_of(passage.text)
-        self._in_a_log = passage.kind == "mixed" and not reading.report.title and _is_log(shapes)
-        for place in self._places_to_read(shapes):
-            number, line, shape = passage.line + place, lines[place], shapes[place]
+        if passage.kind == "console" and len(passage.text) > _LONG_BLOCK:
+            self._in_a_log = False
+            self._read_long(passage.text, passage.line)
+            return
+        shapes = shapes_of(passage.text)
+        is_bare = passage.kind == "mixed" and not self.reading.report.title
+        self._in_a_log = is_bare and _is_log(shapes)
+        self._read_lines(zip(count(passage.line), passage.text.split("\n"), shapes))
+
+    def _read_long(self, text: str, first: int) -> None:
+        reading = self.reading
+        if reading.order < _READ_FIRST and not reading.open.progress.is_routine:
+            *lines, text = text.split("\n", _READ_FIRST)
+            self._read_lines(zip(count(first), lines, shapes_of("\n".join(lines))))
+            first += len(lines)
+        progress = reading.open.progress
+        if (skimmed := skim(text, LAYOUTS, progress.is_routine)) is None:
+            if len(text) > 2 * _LONG_BLOCK and (cut := text.rfind("\n", 0, len(text) // 2)) > 0:
+                self._read_long(text[:cut], first)  # One half may be all routine.
+                self._read_long(text[cut + 1 :], first + text.count("\n", 0, cut + 1))
+            else:
+                self._read_lines(zip(count(first), text.split("\n"), shapes_of(text)))
+            return
+        progress.count(skimmed.passed_over)
+        for place, line in skimmed.lines:
+            before = reading.order
+            self._read_lines([(first + place, line, shapes_of(line)[0])])
+            if reading.order > before and (message := reading.open.last_message):
+                message.count += skimmed.repeats.get(place, 0)
+        if skimmed.dropped:
+            reading.hit_cap("lines")
+
+    def _read_lines(self, lines: Iterable[tuple[int, str, bytes]]) -> None:
+        reading, source, origin = self.reading, self._passage.source, self._origin
+        for number, line, shape in lines:
             if "\r" in line:
                 for part, part_shape in zip(line.split("\r"), shape.split(b"\r"), strict=True):
                     self._read_line(part, number, LAYOUTS[part_shape])
@@ -90,13 +123,6 @@ class _Reader:
                     self._dispatch(Statement(match, line, number, source, origin))
                 elif read := READERS.get(name):
                     read(reading, Statement(match, line, number, source, origin))
-
-    def _places_to_read(self, shapes: list[bytes]) -> Iterable[int]:
-        progress = self.reading.open.progress
-        if progress.is_routine and (skimmed := skim(shapes, LAYOUTS)):
-            progress.count(skimmed.passed_over)
-            return skimmed.lines
-        return range(len(shapes))
 
     def _enter(self, passage: Passage) -> None:
         reading, report = self.reading, self.reading.report

@@ -1,16 +1,14 @@
 """Opens the database, bringing its schema and its copy of the shipped rules up to date."""
 
-import os
 import sqlite3
 import time
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_data_path
 from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, text
 from sqlalchemy.engine import ExceptionContext
 
-from triage.errors import TriageError
+from triage.store.location import DatabaseError, database_address
 from triage.store.migrations import migrate
 from triage.store.rules import refresh_shipped_rules
 
@@ -27,13 +25,9 @@ _MARK_HEALTH = text(
 )
 
 
-class DatabaseError(TriageError):
-    """The database is unreachable, damaged, full or read-only. Any statement may raise this."""
-
-
 def open_database(url: str | None = None) -> Engine:
     """`url` is a path or an SQLAlchemy URL; by default TRIAGE_DB, else the user's own file."""
-    address = _address(url or os.environ.get("TRIAGE_DB") or str(data_folder() / "triage.db"))
+    address = _address(url or database_address())
     engine = _sqlite(address) if address.get_backend_name() == "sqlite" else _postgresql(address)
     event.listen(engine, "handle_error", lambda context: _explain(context, describe(engine)))
     try:
@@ -57,13 +51,6 @@ def check_writable(engine: Engine) -> None:
         connection.exec_driver_sql(patience)
         connection.execute(_MARK_HEALTH, {"now": str(time.time())})
         connection.commit()
-
-
-def data_folder() -> Path:
-    try:
-        return user_data_path("darknet-triage", appauthor=False)
-    except RuntimeError:
-        raise DatabaseError("there is no home folder for the database; set TRIAGE_DB") from None
 
 
 def describe(engine: Engine) -> str:

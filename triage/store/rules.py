@@ -1,17 +1,14 @@
 """The rules in force: a copy of the shipped ones, and the maintainers' own."""
 
-import hashlib
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Literal
 
 import msgspec
 from sqlalchemy import Connection, Engine, delete, insert, select, update
 
-from triage.engine.rules.rule_files import parse_rules, split_rules
+from triage.engine.rules.rule_files import split_rules
 from triage.engine.rules.rule_set import RuleSet
 from triage.engine.rules.schema import Examples, Rule
 from triage.engine.rules.shipped import (
@@ -22,15 +19,19 @@ from triage.engine.rules.shipped import (
     title_of,
 )
 from triage.errors import RuleError
+from triage.store.stored_form import (
+    SHIPPED_DIGEST,
+    decode_rule,
+    digest_of_files,
+    hash_of,
+    rule_set_of,
+)
 from triage.store.tables import previews, rules, settings
 from triage.store.transactions import exclusive
 
 Origin = Literal["shipped", "local", "override"]  # An override hides a shipped rule.
 
-PREVIEW = "--preview"  # Ends the id of a changed rule that runs beside the live one.
-_DIGEST = "shipped_rules"
 _LOCAL_LAST = (rules.c.id, rules.c.origin.desc())
-_decode = msgspec.json.Decoder(Rule).decode
 log = logging.getLogger(__name__)
 
 
@@ -54,25 +55,8 @@ def load_rules(engine: Engine) -> RuleSet:
     """The enabled rules, without their examples."""
     query = select(rules.c.ready, rules.c.enabled).order_by(*_LOCAL_LAST)
     with engine.connect() as connection:
-        read = [(_decode(ready), enabled) for ready, enabled in connection.execute(query)]
         tried = connection.execute(select(previews)).all()
-    live = {rule.id: rule for rule, _ in read} if tried else {}
-    twins = [
-        msgspec.structs.replace(rule, id=rule.id + PREVIEW, status="preview")
-        for name, text in tried
-        for rule in _without_examples(name, text)
-        if rule != live.get(rule.id)
-    ]
-    return RuleSet([*(rule for rule, on in read if on), *twins], (rule for rule, _ in read))
-
-
-@lru_cache(maxsize=64)
-def _without_examples(name: str, text: str) -> list[Rule]:
-    try:
-        parsed = parse_rules(text, f"{name}.toml")
-    except RuleError:  # The editor still shows it, and says what is wrong.
-        return []
-    return [msgspec.structs.replace(rule, examples=Examples()) for rule in parsed]
+        return rule_set_of(connection.execute(query), tried)
 
 
 def stored_rules(engine: Engine) -> list[StoredRule]:
@@ -94,7 +78,7 @@ def read_rules(connection: Connection) -> list[StoredRule]:
     found: dict[str, StoredRule] = {}
     for row in connection.execute(select(rules).order_by(*_LOCAL_LAST)):
         origin: Origin = "override" if row.id in found else row.origin
-        found[row.id] = StoredRule(row.id, row.text, origin, row.enabled, _decode(row.ready))
+        found[row.id] = StoredRule(row.id, row.text, origin, row.enabled, decode_rule(row.ready))
     return [found[rule_id] for rule_id in sorted(found)]
 
 
@@ -126,15 +110,18 @@ def remove_rule(engine: Engine, rule_id: str) -> None:
 def refresh_shipped_rules(engine: Engine) -> None:
     """Make the stored copy match this release's files. Local rules and switches stay."""
     shipped = problem_files() | answer_files()
-    digest = _hash("\0".join(f"{path}\0{text}" for path, text in shipped.items()))
+    digest = digest_of_files(shipped)
     with engine.connect() as connection:
-        if connection.scalar(select(settings.c.value).where(settings.c.name == _DIGEST)) == digest:
+        if (
+            connection.scalar(select(settings.c.value).where(settings.c.name == SHIPPED_DIGEST))
+            == digest
+        ):
             return
     with exclusive(engine) as connection:
         sound = _refresh(connection, shipped)
-        connection.execute(delete(settings).where(settings.c.name == _DIGEST))
+        connection.execute(delete(settings).where(settings.c.name == SHIPPED_DIGEST))
         if sound:  # Otherwise the warning is repeated until the file is mended.
-            connection.execute(insert(settings).values(name=_DIGEST, value=digest))
+            connection.execute(insert(settings).values(name=SHIPPED_DIGEST, value=digest))
 
 
 def _refresh(connection: Connection, shipped: dict[str, str]) -> bool:
@@ -148,7 +135,7 @@ def _refresh(connection: Connection, shipped: dict[str, str]) -> bool:
     for origin, file, whole in texts:
         try:
             for rule, text in split_rules(whole, file):
-                if hashes.pop((rule.id, origin), None) != _hash(text):
+                if hashes.pop((rule.id, origin), None) != hash_of(text):
                     put_rule(connection, rule, text, origin, rule.id not in disabled)
         except RuleError as error:
             log.warning("triage: a %s rule was not refreshed: %s", origin, error)
@@ -163,16 +150,4 @@ def put_rule(connection: Connection, rule: Rule, text: str, origin: str, enabled
     ready = msgspec.json.encode(msgspec.structs.replace(rule, examples=Examples())).decode()
     row = {"id": rule.id, "origin": origin, "enabled": enabled, "ready": ready, "text": text}
     connection.execute(delete(rules).where(rules.c.id == rule.id, rules.c.origin == origin))
-    connection.execute(insert(rules), {**row, "hash": _hash(text)})
-
-
-def _hash(text: str) -> str:
-    return hashlib.sha256(_parser_source() + text.encode()).hexdigest()
-
-
-@cache
-def _parser_source() -> bytes:
-    """The ready form depends on the code that parses a rule, as well as on the rule's text."""
-    code = ("engine/rules/schema.py", "engine/rules/rule_files.py", "patterns/keywords.py")
-    parts = [*map(files("triage").joinpath, code), files("triage.kb").joinpath("sources.toml")]
-    return hashlib.sha256(b"".join(part.read_bytes() for part in parts)).digest()
+    connection.execute(insert(rules), {**row, "hash": hash_of(text)})

@@ -19,7 +19,7 @@ from starlette.responses import Response
 
 from triage.errors import TriageError
 from triage.store import sessions
-from triage.store.database import data_folder
+from triage.store.location import data_folder
 
 MIN_TOKEN = 16
 SESSION_SECONDS = 30 * 86400

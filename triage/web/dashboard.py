@@ -17,7 +17,7 @@ from starlette.staticfiles import StaticFiles
 
 from triage.errors import TriageError
 from triage.second_reader.choosing import second_reader
-from triage.store.database import DatabaseError
+from triage.store.location import DatabaseError
 from triage.web import json_api
 from triage.web.access import Gate
 from triage.web.page_request import Site, Visit

@@ -10,7 +10,8 @@ from starlette.routing import Mount, Route
 
 from triage.bot.service.inbox import Inbox
 from triage.bot.service.sites import Site
-from triage.store.database import DatabaseError, check_writable
+from triage.store.database import check_writable
+from triage.store.location import DatabaseError
 from triage.web.dashboard import create_dashboard
 from triage.web.webhook import webhook_route
 

@@ -17,7 +17,7 @@ from triage.bot.service.inbox import Inbox
 from triage.bot.service.logs import explain, log
 from triage.bot.service.sites import Site
 from triage.errors import InputError
-from triage.store.database import DatabaseError
+from triage.store.location import DatabaseError
 
 MAX_BYTES = 25_000_000  # GitHub sends nothing larger.
 _NAME = re.compile(r"[\w.:-]{1,100}", re.ASCII)

@@ -8,7 +8,7 @@ from sqlalchemy import event
 from tests.bot.doubles.posts import VAGUE
 from tests.bot.doubles.servers import wait_for
 from triage.bot.service.inbox import Inbox
-from triage.store.database import DatabaseError
+from triage.store.location import DatabaseError
 
 
 def take_during_a_slow_commit(github, bot, second_commit):

@@ -13,7 +13,7 @@ from triage.bot.service.sites import Site
 from triage.forges.failures import RateLimited
 from triage.model.places import host_and_name
 from triage.store import threads, work
-from triage.store.database import DatabaseError
+from triage.store.location import DatabaseError
 from triage.store.rules import load_rules
 
 _DOWNLOAD_ATTEMPTS = 7  # Over an hour and a half.

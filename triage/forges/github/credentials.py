@@ -8,7 +8,7 @@ import msgspec
 
 from triage.errors import TriageError
 from triage.settings import address_setting, token_setting
-from triage.store.database import data_folder
+from triage.store.location import data_folder
 
 PUBLIC_API = "https://api.github.com"
 

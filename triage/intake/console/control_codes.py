@@ -11,6 +11,7 @@ _ESCAPE = re.compile(
     )""",
     re.VERBOSE,
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 # Copying loses the escape character, or spells it out.
 _PASTED_COLOUR = re.compile(
     r"(?:\^\[|\\033|\\e|\\x1[bB]|\\u001[bB]|ESC|[←␛\ufffd])?\[(?:\d{1,2}(?:;\d{1,3}){0,6}m)"
@@ -32,7 +33,9 @@ def plain_text(text: str) -> str:
     if "\0" in text:
         text = text.replace("\0", "")
     if "\x1b" in text:
-        text = _ESCAPE.sub("", text)
+        for code in set(_COLOUR.findall(text, 0, 4096)):  # Far quicker than the pattern alone.
+            text = text.replace(code, "")
+        text = _ESCAPE.sub("", text) if "\x1b" in text else text
     if "[" in text and _COLOUR_RESET.search(text):
         text = _PASTED_COLOUR.sub("", text)
     if "\r" in text:

@@ -9,7 +9,7 @@ _PROGRAM = re.compile(r"^\S{1,200} : ?")
 
 def without_error_records(text: str) -> str:
     """Keeps the program's own line, and "At line:1 char:1", which tells the shell."""
-    if _MARK not in text:
+    if "+" not in text or _MARK not in text:  # One character is found far more quickly.
         return text
     lines = text.split("\n")
     for last, line in enumerate(lines):

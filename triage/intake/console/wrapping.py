@@ -1,4 +1,4 @@
-"""Rejoins lines that a terminal or PowerShell broke at its width.
+"""Rejoins lines that a terminal, PowerShell or a mail program broke at its width.
 
 A layer table's rows are also all one length, so a width is believed only when some line of that
 length ends inside a known word or message, or when unlike lines all stop there.
@@ -15,6 +15,8 @@ from triage.intake.vocabulary import WORD, vocabulary
 
 _WIDTHS = range(40, 301)
 _USUAL_WIDTHS = (80, 120)
+_MAIL_MARGINS = range(68, 79)
+_GOES_ON = re.compile(r"[a-z]+[ ,.]|[=(\[]")
 _LAST_WORD = re.compile(r"(?<![A-Za-z_])([A-Za-z][A-Za-z_]*)([:,]? ?)\Z")
 _NEVER_CONTINUES = re.compile(
     r"\s*(?:$|```|~~~|\|.*\|\s*$|[+*][-=+* ]{8}|[IWEF]\d{4} |\[ WARN|\* [A-Z]|\d\d?/\d\d?: )"
@@ -74,7 +76,18 @@ def _detect(lines: list[str]) -> Wrapping:
     unlike = {_FIRST_WORD.findall(line)[0] for line, _ in widest} - {""}
     if len(unlike) > 2 or any(_looks_cut(line, after) for line, after in widest):
         return Wrapping(column=longest)
-    return Wrapping()
+    return Wrapping(margin=_mail_margin(lines, breaks))
+
+
+def _mail_margin(lines: list[str], breaks: list[tuple[str, str]]) -> int | None:
+    """A mail program breaks only at spaces, so a long path or symbol may pass its margin."""
+    margin = max((len(line) for line in lines if " " in line.strip()), default=0)
+    if margin not in _MAIL_MARGINS:
+        return None
+    full = [(line, after) for line, after in breaks if _is_full(line, after, margin)]
+    run_on = {line[:6] for line, after in full if _GOES_ON.match(after)}
+    splits = any(_splits_a_message(line, after) for line, after in full)
+    return margin if len(run_on) > 2 or (splits and run_on) else None
 
 
 def _looks_cut(line: str, after: str) -> bool:

@@ -11,6 +11,7 @@ from triage.caching import cached
 from triage.parsing.scanner import compiler
 from triage.parsing.scanner.anchors import WORD
 from triage.parsing.scanner.compiler import CompiledGrammar, StatementKind
+from triage.patterns.precompiled import Code, code_of, compile_from
 
 GRAMMARS = ("darknet", "caffe", "nvidia", "shell", "build", "cfg", "doctor")
 
@@ -75,7 +76,15 @@ def index() -> Index:
 
 @cache
 def regex(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern)
+    return compile_from(pattern, _codes().get(pattern))
+
+
+@cache
+def _codes() -> dict[str, Code | None]:
+    grammars = [*map(compiled, GRAMMARS)]
+    patterns = [pattern for grammar in grammars for pattern in grammar.patterns.values()]
+    patterns += [kind.anchor.pattern for grammar in grammars for kind in grammar.statements]
+    return cached("terminals", "\0".join(patterns), lambda: {p: code_of(p) for p in patterns})
 
 
 def longest_parse(kind: StatementKind, line: str, start: int, stop: int) -> list[Token]:

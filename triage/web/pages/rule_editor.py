@@ -21,7 +21,8 @@ from triage.store import rule_edits
 from triage.store.history import Backtest, backtest
 from triage.store.queries.filters import Selection
 from triage.store.rule_edits import Conflict, Editable, editable
-from triage.store.rules import PREVIEW, StoredRule, load_rules
+from triage.store.rules import StoredRule, load_rules
+from triage.store.stored_form import PREVIEW
 from triage.web import drafts
 from triage.web.page_request import Visit, redirect
 from triage.web.pages.rule_list import NOTICES

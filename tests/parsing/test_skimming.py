@@ -1,0 +1,50 @@
+"""A long log is skimmed, and must read as if it were not."""
+
+import itertools
+import re
+
+import pytest
+
+from benchmarks.parsing import LONG_LOGS
+from tests.reports import report_of
+from triage import caching
+from triage.parsing import report_reader
+from triage.parsing.scanner.grammar import GRAMMARS, compiled, regex
+
+RARE = "Darknet error location: ./src/data.c, load(), line #9\nA sprocket is missing: Success\n"
+LAST = " CUDA Error: out of memory\n"
+
+
+def essentials(text):
+    [run] = report_of(text).runs
+    rare = [(m.kind, m.evidence.line, m.detail) for m in run.messages if "sprocket" in m.text]
+    training = run.training
+    return rare, run.errors[-1].evidence, training.iterations, training.regions, training.last
+
+
+@pytest.mark.parametrize("name", LONG_LOGS)
+def test_counts_and_rare_lines_survive(name, monkeypatch):
+    lines = list(itertools.islice(LONG_LOGS[name][0](), 30_000))
+    text = "".join([*lines[:-15], RARE, *lines[-15:], LAST])
+    skimmed = essentials(text)
+    monkeypatch.setattr(report_reader, "skim", lambda *_: None)
+    assert skimmed == essentials(text)
+    assert skimmed[0]
+
+
+def test_every_copy_of_a_complaint_is_counted():
+    [run] = report_of("Video-stream stopped!\n" * 100_000 + LAST).runs
+    assert [message.count for message in run.messages] == [100_000, 1]
+
+
+def test_kept_code_is_the_pattern_that_it_was_made_from():
+    for pattern in (p for name in GRAMMARS for p in compiled(name).patterns.values()):
+        assert regex(pattern) == re.compile(pattern)
+
+
+def test_a_flipped_bit_in_a_cache_only_costs_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(caching, "user_cache_path", lambda _: tmp_path)
+    caching.cached("words", "", lambda: "right")
+    [file] = tmp_path.iterdir()
+    file.write_bytes(file.read_bytes().replace(b"right", b"sight"))
+    assert caching.cached("words", "", lambda: "right") == "right"
