@@ -96,7 +96,7 @@ def test_the_python_api_gives_what_the_command_prints(capsys):
 def test_every_command_has_help_and_is_documented(command, capsys):
     with pytest.raises(SystemExit, match="0"):
         main([command, "--help"])
-    assert COMMANDS[command].split()[0] in capsys.readouterr().out
+    assert COMMANDS[command][0].split()[0] in capsys.readouterr().out
     pages = (Path(__file__).parents[2] / "docs").glob("*.md")
     assert any(f"triage {command}" in page.read_text(encoding="utf-8") for page in pages)
 

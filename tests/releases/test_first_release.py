@@ -165,7 +165,9 @@ def test_a_rule_with_a_slip_still_answers_though_check_now_names_the_slip(
         "a.toml": (tmp_path / "out/our-names.toml").read_bytes(),
     }
     settings = read_settings(files.get, RuleSet([]))
-    assert (len(settings.extra_rules), settings.problems) == (1, ())
+    assert len(settings.extra_rules) == 1
+    [named] = settings.problems
+    assert "unknown signal 'match.naems'" in named
 
 
 def test_its_issues_keep_their_rules_and_feedback_when_run_again(upgraded):

@@ -6,13 +6,13 @@ import os
 import re
 import sys
 
+from triage.environment import token_setting
 from triage.errors import InputError, TriageError
 from triage.forges.connecting import repository_named
 from triage.forges.failures import ForgeError
 from triage.forges.forgejo.client import Client, configured_client
 from triage.forges.forgejo.hooks import add_hook, check_access
 from triage.model.places import key_of
-from triage.settings import token_setting
 from triage.store import threads
 from triage.store.database import open_database
 

@@ -20,7 +20,7 @@ TABLE_COLUMNS = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
-    parser.epilog = _catalogue()
+    parser.epilog = f"{_catalogue()}\n\n{parser.epilog}"
     question = parser.add_mutually_exclusive_group()
     question.add_argument("name", nargs="?", metavar="NAME", help="one of the queries below")
     question.add_argument("--sql", help=f"one SELECT over {VIEWS}")

@@ -9,8 +9,8 @@ from http.client import HTTPException
 from threading import Thread
 from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
 
+from triage.environment import address_setting, number_setting, token_setting
 from triage.errors import TriageError
-from triage.settings import address_setting, number_setting, token_setting
 
 MAX_REPLY_BYTES = 200_000
 _PAUSE_SECONDS = 60

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from triage.darknet.network.cfgs import Cfg, split_cfgs
 from triage.darknet.network.checks import heads
-from triage.darknet.network.checks.places import listed
+from triage.darknet.network.checks.locating import listed
 from triage.darknet.network.options import integer, kind_of, word
 from triage.doctor.examination import counted
 from triage.doctor.mending.cfg_edits import cfg_edit, set_option

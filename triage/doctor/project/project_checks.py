@@ -19,7 +19,7 @@ from triage.darknet.findings.in_project import (
     ValidListMissing,
 )
 from triage.darknet.network import options
-from triage.darknet.network.checks.places import listed
+from triage.darknet.network.checks.locating import listed
 from triage.darknet.network.options import integer
 from triage.doctor.examination import Examination, Tally, counted, probed
 from triage.doctor.machine.library_paths import is_file, is_folder

@@ -8,10 +8,10 @@ from urllib.parse import urljoin, urlsplit
 
 import requests
 
+from triage.environment import address_setting, token_setting
 from triage.errors import TriageError
 from triage.forges.failures import ForgeError, RateLimited
 from triage.forges.posts import User, read_json, shaped
-from triage.settings import address_setting, token_setting
 
 T = TypeVar("T")
 

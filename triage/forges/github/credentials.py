@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
+from triage.environment import address_setting, token_setting
 from triage.errors import TriageError
-from triage.settings import address_setting, token_setting
 from triage.store.location import data_folder
 
 PUBLIC_API = "https://api.github.com"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from triage.darknet.findings.in_cfg import MemoryShort
 from triage.darknet.network.cfgs import Cfg, data_files, report_cfgs
 from triage.darknet.network.checks import heads, joins, mistyped_numbers, net, words
-from triage.darknet.network.checks.places import placed
+from triage.darknet.network.checks.locating import placed
 from triage.darknet.network.memory import cfg_job
 from triage.darknet.network.options import integer, lines
 from triage.engine.case import Case

@@ -15,7 +15,7 @@ from triage.darknet.findings.in_cfg import (
     MaskRange,
 )
 from triage.darknet.network.cfgs import Cfg
-from triage.darknet.network.checks.places import listed, placed
+from triage.darknet.network.checks.locating import listed, placed
 from triage.darknet.network.layer_shapes import HEADS
 from triage.darknet.network.options import count, integer, integers, kind_of, lines, word
 from triage.model.report import Finding, Section

@@ -5,7 +5,7 @@ from math import lcm
 
 from triage.darknet.findings.in_cfg import JoinMismatch, JoinSource, LayerEmpty, SizeNotMultiple
 from triage.darknet.network.cfgs import Cfg
-from triage.darknet.network.checks.places import placed
+from triage.darknet.network.checks.locating import placed
 from triage.darknet.network.layer_shapes import ShapedLayer, partner_for
 from triage.darknet.network.options import integer, lines
 from triage.darknet.network.stride import (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from triage.darknet.findings.in_cfg import CfgNumberMisread, RateTooHigh
 from triage.darknet.network.cfgs import Cfg
-from triage.darknet.network.checks.places import placed
+from triage.darknet.network.checks.locating import placed
 from triage.darknet.network.options import count, integer, lines, real, word
 from triage.model.report import Finding, Section
 

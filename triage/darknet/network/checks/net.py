@@ -12,7 +12,7 @@ from triage.darknet.findings.in_cfg import (
     SubdivisionsAboveBatch,
 )
 from triage.darknet.network.cfgs import Cfg
-from triage.darknet.network.checks.places import placed
+from triage.darknet.network.checks.locating import placed
 from triage.darknet.network.layer_shapes import input_shape
 from triage.darknet.network.options import integer, integers, lines, word
 from triage.model.report import Finding

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from triage.darknet.findings.in_cfg import CfgNotACount, CfgSecondNet, ForkLacks, WordMisspelt
 from triage.darknet.network import forks
 from triage.darknet.network.cfgs import Cfg
-from triage.darknet.network.checks.places import placed
+from triage.darknet.network.checks.locating import placed
 from triage.darknet.network.options import integer, kind_of, lines, word
 from triage.model.report import Finding, Section
 
