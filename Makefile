@@ -4,7 +4,7 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python3
 	$$python -c '$(SUITS)' 2>/dev/null && echo $$python && break; done)
 UV = $(shell command -v uv || command -v $(HOME)/.local/bin/uv)
 NO_PYTHON := Python 3.11 or later with venv was not found. Install uv, which brings its own, \
-	and try again: curl -LsSf https://astral.sh/uv/install.sh | sh
+	and try again: wget -qO- https://astral.sh/uv/install.sh | sh
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 .PHONY: demo test test-fast lint docs dashboard lock benchmark
@@ -39,7 +39,7 @@ benchmark: .venv/installed
 	$(BIN)/python benchmarks/parsing.py
 
 $(BIN)/python:
-	$(if $(PYTHON),$(PYTHON) -m venv,$(if $(UV),$(UV) venv --seed --python '>=3.11',$(error $(NO_PYTHON)))) .venv
+	$(if $(PYTHON),$(PYTHON) -m venv,$(if $(UV),$(UV) venv --seed --python '>=3.11,<3.14',$(error $(NO_PYTHON)))) .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .

@@ -15,6 +15,7 @@ SLOW = (
     "store/",
     "doctor/test_command",
     "doctor/test_fix_faults",
+    "doctor/test_fix_any_files",
     "running/test_run",
     "meaning/test_loading",
     "parsing/test_skimming",
@@ -27,6 +28,7 @@ os.environ["TRIAGE_SENTENCE_MODEL"] = "off"
 os.environ.pop("TRIAGE_MODEL_URL", None)
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.register_profile("long", max_examples=2000, derandomize=False, deadline=None)
 settings.load_profile("quick")
 
 

@@ -23,7 +23,7 @@ def address_setting(name: str, default: str = "") -> str:
 def token_setting(name: str) -> str:
     value = os.environ.get(name, "").strip()
     if not re.fullmatch("[!-~]*", value):
-        raise TriageError(f"{name} holds characters that no token has")
+        raise TriageError(f"{name} contains characters that a token cannot have")
     return value
 
 

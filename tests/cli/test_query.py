@@ -83,7 +83,7 @@ def test_backtest_and_rerun(triage, tmp_path):
     changes = json.loads(triage("kb", "backtest", "widget", "--cuda=9.2", "--format=json")[1])
     assert [(change["effect"], change["number"]) for change in changes] == [("gained", 2)]
     triage("kb", "disable", "widget")
-    assert "outcome: 2." in triage("kb", "rerun")[1]
+    assert "result: 2." in triage("kb", "rerun")[1]
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def test_fit_for_training(content):
         (b"version https://git-lfs.github.com/spec/v1\n", "download-link-broken", "LFS"),
         (b"", "weights-mismatch", "empty"),
         (b"PK\3\4" + bytes(99), "weights-mismatch", "PyTorch"),
-        (weights()[:-10], "weights-mismatch", "cut short"),
+        (weights()[:-10], "weights-mismatch", "incomplete"),
         (weights(WHOLE + 7), "weights-mismatch", "another cfg"),
         (weights(FIRST_LAYER + 255 * 5), "weights-mismatch", "classes=80"),
         (weights(seen=64 * 6000), "weights-already-trained", "iteration 6000"),

@@ -45,7 +45,7 @@ def test_a_complaint_gets_one_test_and_no_list_of_versions(title, topic):
     assert (assessment.verdict, assessment.answers[0].topic) == ("needs-info", topic)
     assert "test" in assessment.missing
     assert not {"os", "gpu", "cuda_version"} & set(assessment.missing)
-    assert render_comment(assessment).count("**The test that decides:**") >= 1
+    assert render_comment(assessment).count("**To find the cause:**") >= 1
 
 
 @pytest.mark.parametrize(

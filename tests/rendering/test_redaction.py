@@ -113,6 +113,12 @@ def test_no_mixture_moves_a_line(text):
     assert redact(text).count("\n") == text.count("\n")
 
 
+@given(st.lists(st.sampled_from([*WAYS, *KEPT]), max_size=4), st.sampled_from(WAYS))
+def test_the_lines_around_a_secret_do_not_keep_it_from_being_hidden(others, way):
+    text = "\n".join([*others, filled(way, SECRET + "abc"), *others])
+    assert SECRET not in redact(text)
+
+
 def test_no_example_of_a_rule_changes_its_diagnosis():
     examples = (each for rule in shipped_rules() for each in rule.examples.matches)
     texts = {each if isinstance(each, str) else each.text for each in examples}

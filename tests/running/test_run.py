@@ -146,7 +146,7 @@ def test_wasted_training_is_told_once_and_not_stopped():
     darknet(NAN_FOR_EVER)
     with start(*TRAIN) as process:
         told = process.stderr.readline() + process.stderr.readline()
-        assert b"this training is wasted: the loss is NaN" in told
+        assert b"this training cannot succeed: the loss is NaN" in told
         assert any(line.startswith(b" 300:") for line in process.stdout)
         process.terminate()
         rest = process.communicate(timeout=60)[1]

@@ -52,7 +52,9 @@ def _check_room() -> None:
     """GitHub hands the secrets over only once."""
     file = app_file()
     if file.exists():
-        raise TriageError(f"{file} already holds an App: move it away to register another")
+        raise TriageError(
+            f"{file} already contains an App: move that file before you register another"
+        )
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:

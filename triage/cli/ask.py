@@ -40,13 +40,13 @@ def run(options: argparse.Namespace) -> int:
     by_model = bool(diagnosed and diagnosed.by_model and diagnosed.answers)
     usable = [rule for rule in map(rules.get, topics) if rule and rule.status == "stable"]
     if not (answers := [answer(report, rule) for rule in usable[:MAX_ANSWERS]]):
-        raise InputError("every answer is switched off; see `triage kb list answers`")
+        raise InputError("every answer is disabled; see `triage kb list answers`")
     if options.format == "json":
         print(json.dumps(answers_as_json(answers, nearest, by_model), indent=2))
         return 0
     if diagnosed and not diagnosed.answer_leads:
         if diagnosed.verdict == "no-failure":
-            print("No answer fits this well, so the nearest may not help.\n")
+            print("No answer fits this question well. The closest one may not help.\n")
         else:
             diagnosed.answers = []
             print(render_terminal(diagnosed, wants_colour()))

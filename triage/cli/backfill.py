@@ -96,7 +96,9 @@ def _from_forge(repository: Repository) -> Iterator[Entry]:
         except ForgeError as error:
             if error.status != 404:
                 raise
-            raise TriageError(f"{repository.name} does not exist, or is not ours to see") from None
+            raise TriageError(
+                f"{repository.name} does not exist, or the bot may not see it"
+            ) from None
         for issue in issues:
             if issue.pull_request is None:
                 yield issue, partial(_retried, partial(with_comments, repository, issue))
@@ -112,7 +114,7 @@ def _from_file(file: str, name: str) -> Iterator[Entry]:
     threads = [Thread(issue, comments, None) for issue, comments in listed_issues(data, file)]
     for url in filter(None, (thread.issue.html_url for thread in threads)):
         if not re.fullmatch(rf"https?://[^/\s]+/{re.escape(name)}/issues/\d+", url, re.I):
-            raise InputError(f"{file} holds an issue that is not {name}'s: {url[:200]}")
+            raise InputError(f"{file} has an issue that is not from {name}: {url[:200]}")
     for thread in threads:
         yield thread.issue, partial(lambda whole: whole, thread)
 

@@ -58,7 +58,7 @@ def run_backtest(options: argparse.Namespace) -> int:
 def run_rerun(options: argparse.Namespace) -> int:
     engine = open_database()
     changed = rerun(engine, second_reader=for_history(engine, options.ask_model))
-    print(f"Stored issues with a new outcome: {changed:,}. Nothing was posted.")
+    print(f"Stored issues with a new result: {changed:,}. Nothing was posted.")
     return 0
 
 

@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
     parser.add_argument("--port", type=int, help=f"default: {DEFAULT_PORT}, or else any free one")
     parser.add_argument(
-        "--samples", action="store_true", help="show bundled logs, in a throwaway database"
+        "--samples", action="store_true", help="show the sample logs, in a temporary database"
     )
     parser.add_argument("--no-browser", action="store_true", help="only print the link")
 

@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--yes", action="store_true", help="make the changes that are certain, without asking")
     add("--likely", action="store_true", help="treat the guesses like the certain changes")
-    add("--undo", action="store_true", help="take back the last fix that was made in this folder")
+    add("--undo", action="store_true", help="undo the last fix that was made in this folder")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -41,7 +41,7 @@ def run(options: argparse.Namespace) -> int:
         raise InputError("name your files, as in: triage fix YOUR.data YOUR.cfg")
     rules = rules_in_use()
     if (last := _last_fix()) and not last.finished:
-        _show(["The last fix in this folder was cut short, so it must be taken back first."])
+        _show(["The last fix in this folder did not finish, so it must be undone first."])
         if _undo(options.yes):
             return 1
     machine = examine_machine_and_program(request.darknet)
@@ -53,7 +53,7 @@ def run(options: argparse.Namespace) -> int:
             written = applying.apply(draft, journal)
         files = f", in {counted(written, 'file')}" * bool(written)
         made = counted(len(draft.edits), "change")
-        _show([f"Made {made}{files}. To take this back: triage fix --undo"])
+        _show([f"Made {made}{files}. To undo this: triage fix --undo"])
     for what, path in plan.blocked.items():
         _show([f"Not possible, since {_shown(path)} is read-only: {what}"])
     examination = request.examine(machine)
@@ -100,23 +100,23 @@ def _last_fix() -> Fix | None:
 
 def _undo(yes: bool) -> int:
     if not (last := _last_fix()):
-        raise TriageError("there is no fix to take back in this folder")
+        raise TriageError("there is no fix to undo in this folder")
     paths = [*(file.path for file in last.files), *last.folders]
     more = [f"  ... and {len(paths) - FILES_NAMED:,} more"] * (len(paths) > FILES_NAMED)
     _show(["The last fix changed:", *(f"  {_shown(path)}" for path in paths[:FILES_NAMED]), *more])
     if not (yes or (sys.stdin.isatty() and _ask("Take it back?"))):
-        _show(["Nothing was changed." + " Add --yes to take it back." * (not sys.stdin.isatty())])
+        _show(["Nothing was changed." + " Add --yes to undo it." * (not sys.stdin.isatty())])
         return 1
     with open_journal() as journal:
         if journal.last() != last:
-            raise TriageError("another `triage fix` has run in this folder meanwhile")
+            raise TriageError("another `triage fix` has run in this folder since this one started")
         undone = applying.undo(last, journal)
     lines = [f"Restored {counted(len(undone.restored), 'file')}."]
     for path, copy in list(undone.left_alone.items())[:FILES_NAMED]:
         kept = f" Its original is in {copy}." if copy else ""
-        lines.append(f"{_shown(path)} has changed since the fix, so it is left alone.{kept}")
+        lines.append(f"{_shown(path)} has changed since the fix, so it is not restored.{kept}")
     if len(undone.left_alone) > FILES_NAMED:
-        lines.append(f"The same holds for {len(undone.left_alone) - FILES_NAMED:,} more.")
+        lines.append(f"The same is true for {len(undone.left_alone) - FILES_NAMED:,} more.")
     _show(lines)
     return 1 if undone.left_alone else 0
 

@@ -80,7 +80,7 @@ def _list(options: argparse.Namespace) -> int:
 def _search(options: argparse.Namespace) -> int:
     words = " ".join(options.words).lower().split()
     chosen = [s for s in _stored() if s.holds(words)]
-    return _print_table(chosen, "No rule holds all of these words.")
+    return _print_table(chosen, "No rule contains all of these words.")
 
 
 def _print_table(rules: list[store.StoredRule], if_none: str) -> int:
@@ -191,7 +191,7 @@ def _eval(options: argparse.Namespace) -> int:
     for measure, (hits, total) in result.counts.items():
         print(f"{measure:18}{hits / total:7.1%}  {hits}/{total}")
     if second and second.failures:
-        print(f"The model gave nothing of use for {_count(second.failures, 'post')}.")
+        print(f"The model gave no usable reply for {_count(second.failures, 'post')}.")
     return 0
 
 

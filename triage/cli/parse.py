@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=FORMATS, default="text", help="markdown is the bot's comment")
     add("--each", action="store_true", help="treat every file as its own report")
     add("--layers", action="store_true", help="print the layer table")
-    add("--explain", action="store_true", help="show why each rule fired or fell short")
+    add("--explain", action="store_true", help="show why each rule matched, or why it did not")
     add("--tee", action="store_true", help="show the input as it comes, on standard error")
     add("--this-machine", action="store_true", help="add this machine's GPU, driver and toolkit")
 

@@ -99,7 +99,7 @@ def fix_offer(asked: Request | GivenCommand, examination: Examination) -> str:
         words += ["--darknet", request.darknet]
     shell = "cmd" if os.name == "nt" else "bash"
     command = " ".join(quote(printable(str(word)), shell) for word in words)
-    return f"\nTo see the changes to your files, and have them made:\n  triage fix {command}\n"
+    return f"\nTo see the changes that your files need, and to make them:\n  triage fix {command}\n"
 
 
 def _show_progress(done: int, total: int) -> None:

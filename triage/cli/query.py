@@ -10,7 +10,7 @@ from triage.store.queries.filters import FILTERS, Selection
 from triage.store.queries.named import QUERIES, Answer, ask
 from triage.store.queries.sql import run_sql
 
-VIEWS = "v_issues, v_hits, v_unexplained, v_feedback and v_rules"
+VIEWS = "v_issues, v_hits, v_unexplained, v_feedback, v_outcomes and v_rules"
 # All of an issue's columns would fill three terminals side by side.
 TABLE_COLUMNS = {
     "issues": ("repository", "number", "created_at", "verdict", "cause", "title"),

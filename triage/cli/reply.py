@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
     else:
         targets, occasion = [issue_named(options.issue.strip())], Occasion(new=True, rewrite=True)
     if not targets:
-        _say("silent: this event asks nothing of us")
+        _say("silent: this event needs no reply")
         return 0
     occasion = replace(occasion, dry_run=options.dry_run, second_reader=second_reader())
     rules = rules_in_use()
@@ -58,7 +58,7 @@ def _visit(target: Target, rules: RuleSet, occasion: Occasion) -> str:
             raise
         if not occasion.rewrite:
             return "silent: it is gone"
-        raise TriageError(f"{name}#{number} does not exist, or is not ours to see") from None
+        raise TriageError(f"{name}#{number} does not exist, or the bot may not see it") from None
     if issue.pull_request is not None:
         return "silent: it is a pull request"
     if issue.home not in (None, name.lower()):  # Its labels and settings are its new home's.

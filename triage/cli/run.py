@@ -26,7 +26,7 @@ LONGEST_CHECK = 5  # Seconds that the program waits for us.
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--format", choices=FORMATS, default="text", help="markdown is a report for an issue")
+    add("--format", choices=FORMATS, default="text", help="markdown is the bot's comment")
     add("--report", type=Path, metavar="FILE", help="write the answer there, not to standard error")
     add("--stop-if-wasted", action="store_true", help="end training that can no longer learn")
     add(
@@ -77,7 +77,7 @@ def _run(variables: list[str], command: list[str], output: KeptOutput, stop: boo
 def _on_waste(process: Process, stop: bool) -> Callable[[str], None]:
     def tell(reason: str) -> None:
         next_step = "Stopping it." if stop else "Press Ctrl+C to stop it and see the fix."
-        _say(f"this training is wasted: {reason.rstrip('.')}. {next_step}", lead="\ntriage: ")
+        _say(f"this training cannot succeed: {reason.rstrip('.')}. {next_step}", lead="\ntriage: ")
         if stop:
             process.stop()
 

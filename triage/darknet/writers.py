@@ -67,9 +67,11 @@ def build(case: Case, words: list[str]) -> Written:
     written = _BUILDERS[wanted.tool](wanted)
     said = [written.how]
     if wanted.tool == "make" and drops_cudnn(case, wanted):
-        said.append("cuDNN is off, because pjreddie's source compiles with none after version 7.")
+        said.append(
+            "cuDNN is off, because pjreddie's source does not compile with cuDNN 8 or later."
+        )
     if wanted.patches and wanted.tool == "make":
-        said.append("`sed` brings that source up to date, and keeps each old file as `.bak`.")
+        said.append("`sed` updates that source, and keeps each old file as `.bak`.")
     if written.command and project_in_dockerfile(case):
         said.append("Put this in your Dockerfile, in place of the line that builds darknet.")
     return Written(" ".join(said), written.command, written.snippet)

@@ -48,7 +48,7 @@ def examine_machine_and_program(darknet: Path | None) -> Examination:
         check_program(examination, program, gpus)
     elif darknet:
         examination.saw("Program", f"none built in {darknet}")
-        examination.find(ProgramNotBuilt(), probed(darknet, "holds no darknet program"))
+        examination.find(ProgramNotBuilt(), probed(darknet, "contains no darknet program"))
     else:
         examination.saw("Program", "none here or on PATH; name it with --darknet")
     if build := find_build_file(program.path.parent if program else darknet or Path()):

@@ -61,7 +61,7 @@ def _restore(fix: Fix, journal: Journal) -> Undone:
         files = sorted(fix.files, key=lambda file: file.before is not None)
         write_each(partial(_restore_file, undone), files)
     except OSError as error:
-        advice = "The originals are safe. Mend that, then run `triage fix --undo`"
+        advice = "The originals are safe. Correct that, then run `triage fix --undo`"
         raise TriageError(f"{_reason(error)}. {advice}") from None
     for folder in reversed(fix.folders):
         with suppress(OSError):  # It has been put to use since.

@@ -227,7 +227,7 @@ def _trial(attempt: Attempt, stated: list[Attempt], possible: list[Attempt]) -> 
     elif attempt.rule.status == "preview" or attempt.rule.level == "note":
         outcome = "preview" if attempt.rule.status == "preview" else "note"
     else:
-        outcome = "holds, but firmer or earlier evidence answers the report"
+        outcome = "matches, but stronger or earlier evidence answers the report"
     read = {name: _text(value) for name, value in attempt.read.items()}
     return Trial(attempt.rule.id, outcome, next(iter(attempt.evidence()), None), read)
 

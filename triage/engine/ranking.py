@@ -84,7 +84,7 @@ def _weigh_refinement(sharper: Attempt, general: Attempt, places: dict[Attempt, 
         general.set_aside = f"refined by {sharper.rule.id}"
         places[sharper] = min(places[sharper], places[general])
     elif general.certain:
-        sharper.set_aside = f"{general.rule.id} holds, and the sharper case is not shown"
+        sharper.set_aside = f"{general.rule.id} matches, and nothing shows this more exact case"
 
 
 def _consequence(attempt: Attempt, others: list[Attempt]) -> str | None:

@@ -78,7 +78,7 @@ def _body(response: HTTPResponse, limit: int, deadline: float) -> bytes:
         _time_left(deadline)
         chunk = response.read1(BLOCK_BYTES)
         if not chunk and response.length:
-            raise NotNow("the download was cut short")
+            raise NotNow("the download did not finish")
         if not chunk:
             return bytes(body)
         body += chunk

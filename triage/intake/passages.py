@@ -126,7 +126,7 @@ class _Reader:
         from triage.intake import archives
 
         if depth >= limits.ARCHIVE_DEPTH:
-            raise InputError(f"{stream.name} holds archives nested too deeply")
+            raise InputError(f"{stream.name} has too many archives inside archives")
         if not self.trusted and archives.unpacks_past(
             stream, limits.UNPACKED_BYTES - self.unpacked
         ):
@@ -140,7 +140,7 @@ class _Reader:
                 members = archives.zip_members(stream) if is_zip else archives.tar_members(stream)
                 yield from self._members(stream.name, members, depth + 1)
         except archives.DAMAGE as error:
-            raise InputError(f"{stream.name} is damaged or cut short: {error}") from error
+            raise InputError(f"{stream.name} is damaged or incomplete: {error}") from error
 
     def _members(self, archive: str, members: Iterable["Member"], depth: int) -> Items:
         refusals, read_any = [], False
@@ -155,7 +155,7 @@ class _Reader:
             except InputError as error:
                 refusals.append(str(error))
         if not read_any:
-            raise InputError(refusals[0] if refusals else f"{archive} holds no files")
+            raise InputError(refusals[0] if refusals else f"{archive} contains no files")
         for reason in refusals:
             yield Unread(archive, None, "attachment", reason)
 

@@ -27,7 +27,7 @@ def read_rule_files(paths: Iterable[Path]) -> dict[str, str]:
     for path in paths:
         files = sorted(path.rglob("*.[tT][oO][mM][lL]")) if path.is_dir() else [path]
         if not files:
-            raise InputError(f"{path} holds no .toml file")
+            raise InputError(f"{path} contains no .toml file")
         texts |= {str(file): read_text(file, 4 * MAX_RULE_CHARACTERS) for file in files}
     return texts
 

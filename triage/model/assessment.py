@@ -42,7 +42,7 @@ class Answer:
 
     @property
     def text(self) -> str:
-        steps = [*enumerate(self.steps, 1), *(("The test that decides", s) for s in self.test)]
+        steps = [*enumerate(self.steps, 1), *(("To find the cause", s) for s in self.test)]
         lines = (
             (f"{lead}{'.' if isinstance(lead, int) else ':'} {step.text}", step.command)
             for lead, step in steps

@@ -100,7 +100,7 @@ def _answer(answer: Answer, lead: str) -> Iterator[Line]:
     yield f"{lead}{answer.title} [{answer.topic}]", "maybe"
     yield from [*_wrapped(answer.summary), _BLANK, *_steps(answer.steps), _BLANK]
     if answer.test:
-        yield from [("The test that decides", "bold"), *_steps(answer.test, False), _BLANK]
+        yield from [("To find the cause", "bold"), *_steps(answer.test, False), _BLANK]
     yield from ((f"  see {source}", "dim") for source in answer.sources[:1])
     yield _BLANK
 

@@ -42,7 +42,9 @@ class SecondReader:
             choice = prompt.choice_in(reply, lines, entries)
             if choice is None:
                 self.failures += 1
-                log.warning("triage: the model's reply was of no use; the local answer stands")
+                log.warning(
+                    "triage: the model's reply could not be used; the local answer is given"
+                )
             ids, line = (choice.ids, choice.line) if choice else (None, 0)
             stored = model_choices.keep(self.engine, digest, self.chat.model, ids, line)
         if stored is None or stored.ids is None:
@@ -64,7 +66,7 @@ class SecondReader:
             return chat.ask(instructions, post)
         except NoReply as error:
             self._paused_until = time.monotonic() + error.pause
-            log.warning("triage: no reply from the model (%s); the local answer stands", error)
+            log.warning("triage: no reply from the model (%s); the local answer is given", error)
             return None
 
 

@@ -101,7 +101,7 @@ def _same(given: str, expected: str) -> bool:
 
 def _long_enough(token: str, where: str) -> str:
     if len(token) < MIN_TOKEN:
-        raise TriageError(f"{where} must hold at least {MIN_TOKEN} characters")
+        raise TriageError(f"{where} must have at least {MIN_TOKEN} characters")
     return token
 
 

@@ -1,4 +1,4 @@
-"""Finds the npm packages that some tests compare against. See "Tests" in docs/deployment.md."""
+"""Finds the npm packages that some tests compare against. See "Tests" in docs/architecture.md."""
 
 import os
 from pathlib import Path

@@ -1,6 +1,7 @@
 """A fix gives back the reporter's own command, word for word."""
 
 import os
+import re
 import shlex
 import subprocess
 
@@ -133,6 +134,27 @@ def test_nothing_that_is_given_back_starts_another_program(tmp_path_factory, tex
     line = split_line(f"true {text} b.cfg", "bash").typed()
     subprocess.run(["bash", "-c", line], cwd=folder, capture_output=True, env={"PATH": os.defpath})
     assert not (folder / "hit").exists() or ">" in line
+
+
+WORDS = st.sampled_from(
+    [
+        *["detector", "train", "test", "demo", "a.data", "b.cfg", "c.weights", "d.jpg", "-map", "-gpus", "0,1", "-thresh"],
+        *["-dont_show", "-i", "--", "-", "<", ">", "2>&1", "|", "tee", "&", '"a b.cfg"', "\\\n"],
+    ]
+)
+
+
+@given(
+    st.sampled_from(["$ ./darknet", "!./darknet", "$ sudo darknet", "$ cd x && ./darknet"]),
+    st.lists(WORDS | st.lists(PIECES, max_size=4).map("".join), max_size=10),
+    st.sampled_from([NO_DISPLAY, "Couldn't open file: a.data", "Not an option: detecter"]),
+)
+def test_any_typed_command_gives_commands_that_bash_can_read(start, words, error):
+    assessment = assessed(f"{start} {' '.join(words)}\n{error}")
+    to_markdown(assessment)
+    commands = [step.command or "" for each in assessment.diagnoses for step in each.fix]
+    script = re.sub(r"(?m)^[!%]", "", "\n".join(commands))
+    assert subprocess.run(["bash", "-n"], input=script.encode()).returncode == 0, script
 
 
 @given(st.lists(st.text("ab /.'\"&;|<(é", min_size=1, max_size=6), max_size=4))

@@ -32,7 +32,7 @@ SEEN_IN_A_PASTE = [
 ]
 SEEN_IN_A_FILE = [
     ("layers=-1,3", "layers=-1,2", "layer-shape-mismatch", "such as layer 3"),
-    ("layers=-1,3", "layers=-1,61", "layer-shape-mismatch", "names layer 61"),
+    ("layers=-1,3", "layers=-1,61", "layer-shape-mismatch", "refers to layer 61"),
     ("[upsample]", "[upsampel]", "cfg-malformed", "[upsample]"),
     ("[upsample]", "[implicit_add]", "cfg-unsupported-by-fork", "[implicit_add]"),
     ("subdivisions=", "subdivision=", "cfg-malformed", "`subdivisions`"),

@@ -55,7 +55,7 @@ def write(build: Build) -> Written:
     lines += [configuring.line(), *_building(build, fork, folder)]
     how = _where(build, configuring)
     if fork == "hank" and build.wants("install") and build.shell in WINDOWS_SHELLS:
-        how += " Then run the installer that it leaves in the build folder."
+        how += " Then run the installer that this creates in the build folder."
     return Written(how, "\n".join(lines))
 
 

@@ -14,7 +14,9 @@ from triage.engine.domain import Written
 from triage.engine.rules.shells import quote
 
 _ARCH = {"native": "-arch=native", "all": "-arch=all-major", "default": ""}
-_DEFAULT_ARCH = "An empty `ARCH` drops the Makefile's old GPU list, which newer toolkits refuse."
+_DEFAULT_ARCH = (
+    "An empty `ARCH` removes the Makefile's old GPU list, which newer CUDA versions do not accept."
+)
 
 
 def write(build: Build) -> Written:

@@ -12,7 +12,7 @@ _TOOLS = {
 }
 _PLACES = {
     "ros": "darknet_ros does not use darknet's Makefile: in `darknet_ros/CMakeLists.txt`,",
-    "dotnet": "Your package brings its own darknet DLL, so that must be built again:",
+    "dotnet": "Your package includes its own darknet DLL, so that must be built again:",
     "other": "Your project has its own way to build: in its build files,",
 }
 
@@ -34,5 +34,5 @@ def write(build: Build) -> Written:
         said.append(f"replace all the `-gencode` entries{holder} with the text below")
     if not said:
         return Written("Use your project's own build command.")
-    again = "Then build it from clean, the way you did before."
+    again = "Then delete the old build, and build it the way you did before."
     return Written(f"{_PLACES[build.tool]} {', and '.join(said)}. {again}", snippet=flags)

@@ -4,7 +4,7 @@ from triage.darknet.findings.found import Found
 
 
 class ProgramNotBuilt(Found):
-    """The folder holds no darknet program."""
+    """The folder contains no darknet program."""
 
 
 class ProgramNotExecutable(Found):

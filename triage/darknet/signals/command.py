@@ -150,7 +150,7 @@ def command_disorder(case: Case) -> str:
             break
         if file.role != role:
             expected = "weights" if role == "weights" else f".{role} file"
-            return f"{file.word} stands where darknet expects the {expected}"
+            return f"{file.word} is in the place where darknet expects the {expected}"
     return ""
 
 

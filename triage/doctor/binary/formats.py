@@ -52,7 +52,7 @@ def read_linkage(path: Path) -> Linkage:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except _DAMAGE:
-        raise InputError(f"{path}: the program is damaged or cut short") from None
+        raise InputError(f"{path}: the program is damaged or incomplete") from None
     if magic in _MACH_O:
         return Linkage("macos")
     raise InputError(f"{path}: not a compiled program (ELF, PE or Mach-O)")

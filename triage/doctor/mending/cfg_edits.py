@@ -68,8 +68,8 @@ def _lacking_option(finding: Finding, lines: Lines, cfg: Cfg) -> Said:
     if not str(finding.values["word"]).endswith("="):
         return None
     lines.replace(_line(finding), f"#{lines[_line(finding)]}")
-    doubt = "The network then differs from the one that the cfg's author trained."
-    return f"Turn off line {_line(finding)}: this darknet lacks {finding.values['word']}.", doubt
+    doubt = "The network will then be different from the one that the cfg's author trained."
+    return f"Turn off line {_line(finding)}: this darknet has no {finding.values['word']}.", doubt
 
 
 def _size(finding: Finding, lines: Lines, cfg: Cfg) -> Said:
@@ -85,7 +85,7 @@ def _no_input(finding: Finding, lines: Lines, cfg: Cfg) -> Said:
     other = integer(first, "height" if key == "width" else "width")
     value = 3 if key == "channels" else other if other > 0 else 416
     set_option(lines, first, key, value)
-    return f"Set {key}={value}.", "That is only the usual value."
+    return f"Set {key}={value}.", "This is the usual value, but you may want another."
 
 
 def _anchors(finding: Finding, lines: Lines, cfg: Cfg) -> Said:
@@ -108,7 +108,10 @@ def _join(finding: Finding, lines: Lines, cfg: Cfg) -> Said:
     if partner is None or sources.count(",") != 1:
         return None
     lines.set_value(_line(finding), f"{sources.partition(',')[0]},{partner}")
-    return f"Join layer {partner} on line {_line(finding)}.", "It fits, but others may fit too."
+    return (
+        f"Join layer {partner} on line {_line(finding)}.",
+        "This value fits, but other values may fit too.",
+    )
 
 
 def _unpaired_steps(finding: Finding, lines: Lines, cfg: Cfg) -> Said:
@@ -197,7 +200,11 @@ def _repeated_keys(set_up: SetUp) -> Iterator[Edit]:
             first, second = (lines[_line(finding, at)].replace(" ", "") for at in (0, 1))
             unwanted = _line(finding, 0 if first in ("batch=1", "subdivisions=1") else 1)
             lines.replace(unwanted, f"#{lines[unwanted]}")
-            doubt = "" if first == second else "The two lines differ, and you may mean the other."
+            doubt = (
+                ""
+                if first == second
+                else "The two lines are different, and you may want to keep the other one."
+            )
             what = f"Turn off line {unwanted}: its section sets {finding.values['key']}= twice."
             yield from cfg_edit(set_up, lines, what, doubt)
 

@@ -35,7 +35,7 @@ def _blank_names(set_up: SetUp) -> Iterator[Edit]:
     votes = set_up.votes()
     is_slip = blank[0] > names or names in votes.heads | {votes.data}
     doubt = "" if is_slip else "A blank line may stand for a class whose name is missing."
-    yield Edit(f"Take the blank lines out of {path}.", {path: lines.content()}, doubt=doubt)
+    yield Edit(f"Remove the blank lines from {path}.", {path: lines.content()}, doubt=doubt)
 
 
 def _names_on_one_line(set_up: SetUp) -> Iterator[Edit]:
@@ -107,7 +107,7 @@ def _other_filters(set_up: SetUp) -> Iterator[Edit]:
                 set_option(lines, own, "filters", integer(stock, "filters"))
         if twin:
             what = f"Copy the other layers' filters= back from {other}."
-            yield from cfg_edit(set_up, lines, what, "You may have begun with another cfg.")
+            yield from cfg_edit(set_up, lines, what, "You may have started from a different cfg.")
             return
 
 
@@ -141,7 +141,9 @@ def _stock_schedule(set_up: SetUp) -> Iterator[Edit]:
         set_option(lines, cfg.net, "max_batches", last)
         if word(cfg.net, "steps").count(",") == 1:
             set_option(lines, cfg.net, "steps", f"{last * 8 // 10},{last * 9 // 10}")
-        doubt = "That is the usual length for a data set like yours. The stock one takes weeks."
+        doubt = (
+            "That is the usual length for a data set like yours. The original value takes weeks."
+        )
         yield from cfg_edit(set_up, lines, f"Train for {last:,} iterations.", doubt)
 
 

@@ -70,7 +70,9 @@ def _plain_paths(set_up: SetUp) -> Iterator[Edit]:
         if os.name != "nt":
             plain = re.sub(r"\\+", "/", plain) if not re.match(r"\w:", plain) else plain
         if plain and plain != written and not os.path.exists(set_up.at(written)):
-            what = f"Write the path after {key}= plainly, as darknet takes it letter by letter."
+            what = (
+                f"Write the path after {key}= plainly, because darknet reads it exactly as written."
+            )
             yield Edit(what, with_setting(set_up, key, plain))
 
 
@@ -89,7 +91,9 @@ def _moved_files(set_up: SetUp) -> Iterator[Edit]:
         beside = [path for path in found if _same_folder(set_up.at(path), data)]
         if path := files_nearby(set_up).best(written, beside or found):
             doubt = (
-                "" if len(found) == len(beside) == 1 else "It has that name, but may be another."
+                ""
+                if len(found) == len(beside) == 1
+                else "It has the same name, but it may be a different file."
             )
             what = f"Point {key}= at {path}, since {written} does not exist."
             yield Edit(what, with_setting(set_up, key, path), doubt=doubt)
@@ -100,7 +104,7 @@ def _without_spaces(set_up: SetUp, key: str, written: str, content: bytes) -> It
     if " " not in inside:
         yield Edit(f"Shorten {key}= to a path without spaces.", with_setting(set_up, key, inside))
     elif copy := new_beside_data(set_up, os.path.basename(written).replace(" ", "_")):
-        what = f"Copy {written} to {copy}, since darknet drops the spaces of a path."
+        what = f"Copy {written} to {copy}, because darknet removes the spaces in a path."
         files = {set_up.at(copy): content, **with_setting(set_up, key, copy)}
         yield Edit(what, files, doubt="Darknet would not see later changes to the first file.")
 

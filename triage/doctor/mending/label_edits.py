@@ -32,7 +32,10 @@ def unlabelled(set_up: SetUp) -> Iterator[tuple[str, str]]:
 
 
 def copy_from_elsewhere(set_up: SetUp) -> Iterator[Edit]:
-    for search, doubt in ((_in_usual_place, ""), (_anywhere, "They only have the same names.")):
+    for search, doubt in (
+        (_in_usual_place, ""),
+        (_anywhere, "They have the same names, but they may be different files."),
+    ):
         found = ((path, search(set_up, image)) for image, path in unlabelled(set_up))
         copies = {path: content for path, content in found if content is not None}
         if copies:
@@ -90,7 +93,9 @@ def _commas(set_up: SetUp) -> Iterator[Edit]:
             line = re.sub(between, " ", line).replace(",", ".").rstrip()
         return id_[1] + line[id_.end() :] if (id_ := _ID_WITH_POINT.match(line)) else line
 
-    yield from _by_lines(set_up, "Write a whole class id and four numbers with points", plain)
+    yield from _by_lines(
+        set_up, "Write a whole class id and four numbers with decimal points", plain
+    )
 
 
 def _class_names(set_up: SetUp) -> Iterator[Edit]:
@@ -104,7 +109,7 @@ def _class_names(set_up: SetUp) -> Iterator[Edit]:
             else line
         )
 
-    yield from _by_lines(set_up, "Write each class's id for its name", numbered)
+    yield from _by_lines(set_up, "Replace each class name with its id", numbered)
 
 
 def ids_by_name(set_up: SetUp) -> dict[str, int]:
@@ -141,7 +146,9 @@ def _pixels(set_up: SetUp) -> Iterator[Edit]:
             for path, size in known.items()
         }
         others = " or ".join(other.name for other in readings if other is not reading)
-        doubt = f"They could also be {others}." if others else "No other reading fits the images."
+        doubt = (
+            f"They could also be {others}." if others else "No other box format fits the images."
+        )
         where = counted(len(files), "label file")
         what = f"Turn pixels, read as {reading.name}, into fractions in {where}."
         yield Edit(what, files, doubt=f"{doubt} Check a few with -show_imgs.")

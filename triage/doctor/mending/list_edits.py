@@ -49,7 +49,7 @@ def _not_images(set_up: SetUp) -> Iterator[Edit]:
         return [] if not line.strip() or OTHER_NAME.search(line.strip()) else None
 
     yield from _rewritten(
-        set_up, "Take blank lines, and files that are no images, out of {}.", kept
+        set_up, "Remove blank lines, and files that are not images, from {}.", kept
     )
 
 
@@ -93,7 +93,7 @@ def _lost_images(set_up: SetUp) -> Iterator[Edit]:
             for number in lost:
                 lines.replace(number)
             what = f"Take {counted(len(lost), 'missing or damaged image')} off {path}."
-            yield Edit(what, {path: lines.content()}, doubt="It is better to get them back.")
+            yield Edit(what, {path: lines.content()}, doubt="It is better to restore them.")
 
 
 def _folder_for_list(set_up: SetUp) -> Iterator[Edit]:

@@ -55,7 +55,7 @@ def _mosaic(set_up: SetUp) -> Iterator[Edit]:
     for section, lines in _net_and_lines(set_up):
         if set_up.trains and set_up.opencv is False and needs_opencv(section, set_up.fork):
             set_option(lines, section, "mosaic", 0)
-            yield from cfg_edit(set_up, lines, "Set mosaic=0, since this darknet has no OpenCV.")
+            yield from cfg_edit(set_up, lines, "Set mosaic=0, because this darknet has no OpenCV.")
 
 
 def _rate(set_up: SetUp) -> Iterator[Edit]:
@@ -63,7 +63,7 @@ def _rate(set_up: SetUp) -> Iterator[Edit]:
     for section, lines in _net_and_lines(set_up):
         if cfg and set_up.use != "detect" and any(mistyped_numbers.check_rate(cfg)):
             set_option(lines, section, "learning_rate", USUAL_RATE)
-            doubt = "That is only the usual value."
+            doubt = "This is the usual value, but you may want another."
             yield from cfg_edit(set_up, lines, f"Set learning_rate={USUAL_RATE}.", doubt)
 
 
@@ -75,7 +75,9 @@ def _late_steps(set_up: SetUp) -> Iterator[Edit]:
             if integer(section, "max_batches") >= _SHORTEST_REAL_TRAINING:
                 set_option(lines, section, "steps", finding.values["steps"])
                 what = "Move the steps to 80% and 90% of max_batches, which now ends before them."
-                yield from cfg_edit(set_up, lines, what, "Or max_batches is what is too low.")
+                yield from cfg_edit(
+                    set_up, lines, what, "Or the steps are right, and max_batches is too low."
+                )
 
 
 MENDERS = (_batch, _mosaic, _rate, _late_steps)

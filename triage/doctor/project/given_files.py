@@ -72,7 +72,7 @@ class GivenFiles:
         if sections and not data:
             raise InputError(f"{path}: this is a cfg, not a .data file")
         if not data:
-            raise InputError(f"{path}: holds no settings, such as classes=")
+            raise InputError(f"{path}: has no settings, such as classes=")
         return data
 
     def _plain_settings(self) -> dict[str, Fact]:

@@ -31,7 +31,7 @@ def check_access(client: Client, name: str) -> Checked:
         if found is None:
             raise TriageError(f"{name} does not exist on {client.host}, or {login} cannot see it")
         if not found.has_issues:
-            raise TriageError(f"{name} has its issues switched off")
+            raise TriageError(f"{name} has its issues disabled")
         if not (found.permissions and found.permissions.push):
             raise TriageError(f"add {login} to {name} as a collaborator with write access")
         _try_writing(client, name)

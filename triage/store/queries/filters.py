@@ -33,7 +33,7 @@ class Filter:
 
 FILTERS = {
     "search": Filter(
-        "Search", "words that the title or the text must all hold; a number; an author"
+        "Search", "words that must all be in the title or the text; a number; an author"
     ),
     "repository": Filter("Repository", "owner/name, or the name given to `triage import`"),
     "host": Filter("Site", "such as codeberg.org; `github` for GitHub and imported files"),
@@ -56,7 +56,7 @@ FILTERS = {
     "review": Filter("Review", "a maintainer's word", ("confirmed", "corrected", UNKNOWN)),
     "ruling": Filter("Ruling", "a maintainer's; `none` for no ruling", (*RULINGS, "none")),
     "advice": Filter("Advice", "a rule or an answer that was posted"),
-    "outcome": Filter("Outcome", "what came of our latest advice", (*OUTCOMES, UNKNOWN)),
+    "outcome": Filter("Outcome", "the result of our latest advice", (*OUTCOMES, UNKNOWN)),
     "answered": Filter("Answered", "by the bot or a maintainer", ("yes", "no")),
 }
 

@@ -12,7 +12,7 @@ from triage.web.page_request import Visit, redirect
 
 NOTICES = {
     "enable": "It is saved and enabled.",
-    "preview": "It is saved as a preview, which is never posted. A rule in force stays as it was.",
+    "preview": "It is saved as a preview, which is never posted. The rule in use has not changed.",
     "discard": "The preview is discarded.",
     "disable": "The rule is disabled.",
     "resume": "The rule is switched on again.",
