@@ -119,8 +119,7 @@ def write_log(path: Path, lines: Iterator[str], size: int) -> None:
 
 
 def read_long_log(log: Path) -> tuple[float, float]:
-    """The median of three."""
-    seconds, peak, output = sorted(measure(*PARSE, log) for _ in range(3))[1]
+    seconds, peak, output = measure(*PARSE, log)
     if json.loads(output)["runs"][-1]["errors"][-1]["message"] != "out of memory":
         raise SystemExit("the error on the last line was missed")
     return seconds, peak
@@ -132,7 +131,9 @@ def long_logs(folder: Path) -> None:
     subprocess.run([python, "-m", "pip", "install", "--quiet", "drain3"], check=True)
     for name, (lines, size, aim) in LONG_LOGS.items():
         write_log(log, lines(), size)
-        (seconds, peak), theirs = read_long_log(log), measure(python, "-c", DRAIN3, log)[0]
+        # In turns, so that the machine's other load falls on both.
+        turns = [(*read_long_log(log), measure(python, "-c", DRAIN3, log)[0]) for _ in range(5)]
+        seconds, peak, theirs = map(statistics.median, zip(*turns, strict=True))
         print(
             f"{size} MB, {name}: {seconds:.2f} s, {peak:.0f} MB resident;"
             f" {theirs / seconds:.1f}x Drain3 (aim: {aim}x)"
@@ -166,7 +167,8 @@ def more_rules(rules: RuleSet, alike: bool) -> RuleSet:
         keywords = rule.keywords if alike else tuple(f"{number}~{k}" for k in rule.keywords)
         return msgspec.structs.replace(rule, id=f"{rule.id}-{number}", keywords=keywords)
 
-    return rules.changed(add=[variant(rule, number) for rule in rules for number in range(9)])
+    by_pattern = [rule for rule in rules if not rule.phrasings]  # The rest would be learned again.
+    return rules.changed(add=[variant(rule, number) for rule in by_pattern for number in range(9)])
 
 
 def posts(folder: Path) -> None:

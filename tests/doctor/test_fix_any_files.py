@@ -12,13 +12,47 @@ from triage.cli import main
 
 VALUES = st.sampled_from(
     [
-        *["0", "1", "-1", "2", "7", "80", "255", "1e9", "0.5", "1,5", "6,000", "nan", "inf", "abc", ",", "0,1,2,3", "-1,-9", "²", "３", "[", "=", "#", ".."],
+        *[
+            "0",
+            "1",
+            "-1",
+            "2",
+            "7",
+            "80",
+            "255",
+            "1e9",
+            "0.5",
+            "1,5",
+            "6,000",
+            "nan",
+            "inf",
+            "abc",
+            ",",
+            "0,1,2,3",
+            "-1,-9",
+            "²",
+            "３",
+            "[",
+            "=",
+            "#",
+            "..",
+        ],
         *["", "9" * 30, "3 # three", "'3'", "a b", "\0", "obj", "obj.cfg", "train.txt"],
     ]
 )
 LINES = st.sampled_from(
     [
-        *["[net]", "[yolo]", "[region]", "[route]", "[convolutional]", "[]", "[yolo", "layers=-1", "mosaic=1"],
+        *[
+            "[net]",
+            "[yolo]",
+            "[region]",
+            "[route]",
+            "[convolutional]",
+            "[]",
+            "[yolo",
+            "layers=-1",
+            "mosaic=1",
+        ],
         *["steps=4800,5400", "scales=.1", "policy=steps", "classes 3", "batch:1", "", "=", "\r"],
         *["1 20 30 40 50", "dog .5 .5 .1 .1", "0,0.5,0.5,0.1,0.1", "0 0 0 1 0 1 1", "obj/0.txt"],
     ]

@@ -110,7 +110,7 @@ def test_only_the_exact_host_over_https_passes_the_check(address):
         ((302, {"Location": "bad.txt"}, b""), "redirected too often"),
         ((200, {"Content-Length": str(10**10)}, None), "larger than 1 MB"),
         ((200, {}, bytes(limits.MB + 1)), "larger than 1 MB"),
-        ((200, {"Content-Length": "999"}, LOG), "cut short"),
+        ((200, {"Content-Length": "999"}, LOG), "did not finish"),
         ((200, {}, None), "took too long"),
         ((200, {}, bytes(range(256))), "is a binary file"),
     ],

@@ -8,6 +8,7 @@ import pytest
 from benchmarks.parsing import LONG_LOGS
 from tests.reports import report_of
 from triage import caching
+from triage.intake.console.prefixes import unprefixed
 from triage.parsing import report_reader
 from triage.parsing.scanner.grammar import GRAMMARS, compiled, regex
 
@@ -35,6 +36,27 @@ def test_counts_and_rare_lines_survive(name, monkeypatch):
 def test_every_copy_of_a_complaint_is_counted():
     [run] = report_of("Video-stream stopped!\n" * 100_000 + LAST).runs
     assert [message.count for message in run.messages] == [100_000, 1]
+
+
+@pytest.mark.parametrize("name", LONG_LOGS)
+def test_a_rare_line_in_the_middle_of_a_long_log_is_read(name):
+    lines = list(itertools.islice(LONG_LOGS[name][0](), 150_000))
+    text = "".join([*lines[:75_001], RARE, *lines[75_001:], LAST])
+    [(_, line, _)] = essentials(text)[0]
+    assert "sprocket" in "".join(text.split("\n")[line - 1 : line + 1])
+
+
+def test_every_copy_of_a_complaint_about_one_file_is_counted():
+    [run] = report_of("Cannot load image data/a.jpg\n" * 150_000 + LAST).runs
+    assert [message.count for message in run.messages] == [150_000, 1]
+
+
+def test_a_long_log_loses_its_timestamps_even_where_their_form_changes():
+    lines = [f"[2024-05-17 10:00:{n % 60:02}] line {n}\n" for n in range(5000)]
+    bare = "".join(f"line {n}\n" for n in range(5000))
+    assert unprefixed("".join(lines)) == bare
+    lines[2500] = "10:00:00.5 line 2500\n"
+    assert unprefixed("".join(lines)) == bare
 
 
 def test_kept_code_is_the_pattern_that_it_was_made_from():

@@ -25,7 +25,7 @@ from triage.prose.stated_facts import read_stated_facts
 
 MAX_UNREAD = 20
 _LONG_BLOCK = 100_000  # Characters.
-_READ_FIRST = 500  # Lines that are read in full before a flood is skimmed.
+_READ_FIRST = 200  # Lines that are read in full before a flood is skimmed.
 LAYOUTS = Layouts()
 
 

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from triage.parsing.layout import Layout, Layouts, masked
+from triage.parsing.layout import Layout, Layouts, masked, shapes_of
 from triage.parsing.reader_registry import READERS
 from triage.parsing.statement import Statement
 
@@ -29,6 +29,8 @@ class Skim:
 
 def skim(text: str, layouts: Layouts, may_skip_progress: bool) -> Skim | None:
     """None if the block holds more than progress and messages, such as the start of a run."""
+    if flood := _one_complaint(text, layouts):
+        return flood
     data = text.encode("utf-8", "surrogatepass")
     block = masked(data)
     alike = _without_names(block, layouts)
@@ -70,6 +72,22 @@ def skim(text: str, layouts: Layouts, may_skip_progress: bool) -> Skim | None:
     return result
 
 
+def _one_complaint(text: str, layouts: Layouts) -> Skim | None:
+    """For a block in which only a file's name changes. Counting shows that, without splitting."""
+    first = text[: text.find("\n")]
+    if "\r" in text or not (around := _around_the_name(first, layouts[shapes_of(first)[0]])):
+        return None
+    before, after = around
+    breaks = text.count("\n")
+    if breaks < _FLOOD or not text.endswith(after) or text.count(f"{after}\n{before}") < breaks:
+        return None
+    last = text[text.rfind("\n") + 1 :]
+    unread_copies = text.count(f"{first}\n") - 1 if last == first else 0
+    return Skim(
+        [(0, first), (breaks, last)], repeats={0: unread_copies}, dropped=unread_copies < breaks - 1
+    )
+
+
 def _lines_at(places: list[int], data: bytes, shapes: list[bytes]) -> dict[int, bytes]:
     """A shape is as long as its line, so the text need not be split as well."""
     lines, start, before = {}, 0, 0
@@ -88,7 +106,7 @@ def _without_names(block: bytes, layouts: Layouts) -> bytes:
     for before, after in sorted(filter(None, patterns)):
         pattern = f"\n{re.escape(before)}[^\n]*{re.escape(after)}(?=\n)"
         same = f"\n{before}a{after}".replace("\\", r"\\")
-        block = re.sub(pattern.encode(), same.encode(), block)
+        block = re.sub(pattern.encode(), same.encode(), b"\n%b\n" % block)[1:-1]
     return block
 
 

@@ -138,7 +138,20 @@ def test_nothing_that_is_given_back_starts_another_program(tmp_path_factory, tex
 
 WORDS = st.sampled_from(
     [
-        *["detector", "train", "test", "demo", "a.data", "b.cfg", "c.weights", "d.jpg", "-map", "-gpus", "0,1", "-thresh"],
+        *[
+            "detector",
+            "train",
+            "test",
+            "demo",
+            "a.data",
+            "b.cfg",
+            "c.weights",
+            "d.jpg",
+            "-map",
+            "-gpus",
+            "0,1",
+            "-thresh",
+        ],
         *["-dont_show", "-i", "--", "-", "<", ">", "2>&1", "|", "tee", "&", '"a b.cfg"', "\\\n"],
     ]
 )

@@ -2,6 +2,8 @@
 
 import re
 
+from triage.intake.console.prefixes import ends_of
+
 _ESCAPE = re.compile(
     r"""\x1b(?:
         \[H\x1b\[J[^\a\n\x1b]{1,200}\a      # AlexeyAB's title, which lacks its opening code
@@ -47,7 +49,8 @@ def plain_text(text: str) -> str:
     for control in _CONTROLS:
         if control in text:
             text = text.replace(control, "")
-    return _SCRIPT_NOTE.sub(_script_command, text) if "Script " in text else text
+    # `script` writes its notes at the two ends of a log.
+    return _SCRIPT_NOTE.sub(_script_command, text) if "Script " in ends_of(text) else text
 
 
 def _mend_line_ends(text: str) -> str:

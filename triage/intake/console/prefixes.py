@@ -24,6 +24,7 @@ _CONTAINER_NAME = re.compile(r"\n[A-Za-z][\w.-]{1,80} {1,40}\|(?: |$)", re.MULTI
 _LINE_NUMBER = re.compile(r"\n {0,6}\d{1,7}\t")  # cat -n, nl
 _QUOTE_MARKS = re.compile(r"\n {0,3}>(?: {0,3}>)*+ ?")
 _ENDS = 4096
+_LONG = 16 * _ENDS
 
 
 def unquoted(text: str) -> str:
@@ -31,11 +32,23 @@ def unquoted(text: str) -> str:
 
 
 def unprefixed(text: str) -> str:
-    names = Counter(_CONTAINER_NAME.findall(_sample(text)))
+    names = Counter(_CONTAINER_NAME.findall(ends_of(text)))
     for name, count in names.items():
         if count > 1:  # Once, it is a pipeline or a table.
             text = _without(re.compile(re.escape(name.rstrip()) + " ?"), text)
-    return _without(_PREFIX, _without(_LINE_NUMBER, text) if _is_numbered(text) else text)
+    text = _without(_LINE_NUMBER, text) if _is_numbered(text) else text
+    return _without_one_shape(text) or _without(_PREFIX, text)
+
+
+def _without_one_shape(text: str) -> str | None:
+    """In a long log all prefixes differ only in digits, and a pattern for just that is quicker."""
+    if len(text) < _LONG:
+        return None
+    shapes = {re.sub("[0-9]", "0", found) for found in _PREFIX.findall(ends_of(text))}
+    if len(shapes) != 1 or not (shape := shapes.pop()).endswith(" "):
+        return None
+    bare, count = re.subn(re.escape(shape).replace("0", "[0-9]"), "\n", f"\n{text}")
+    return bare[1:] if count == text.count("\n") + (not text.endswith("\n")) else None
 
 
 def _is_numbered(text: str) -> bool:
@@ -47,9 +60,9 @@ def _is_numbered(text: str) -> bool:
 
 
 def _without(prefix: re.Pattern[str], text: str) -> str:
-    return prefix.sub("\n", f"\n{text}")[1:] if prefix.search(_sample(text)) else text
+    return prefix.sub("\n", f"\n{text}")[1:] if prefix.search(ends_of(text)) else text
 
 
-def _sample(text: str) -> str:
-    """A prefix on every line of a long log shows at its ends."""
-    return f"\n{text}" if len(text) < 16 * _ENDS else f"\n{text[:_ENDS]}{text[-_ENDS:]}"
+def ends_of(text: str) -> str:
+    """A short text whole. Of a long one its ends, which show a prefix that is on every line."""
+    return f"\n{text}" if len(text) < _LONG else f"\n{text[:_ENDS]}{text[-_ENDS:]}"

@@ -15,6 +15,7 @@ from triage.intake.vocabulary import WORD, vocabulary
 
 _WIDTHS = range(40, 301)
 _USUAL_WIDTHS = (80, 120)
+_END_LINES = 200  # Of a long block, only so many at each end are examined.
 _MAIL_MARGINS = range(68, 79)
 _GOES_ON = re.compile(r"[a-z]+[ ,.]|[=(\[]")
 _LAST_WORD = re.compile(r"(?<![A-Za-z_])([A-Za-z][A-Za-z_]*)([:,]? ?)\Z")
@@ -65,6 +66,8 @@ def rejoin_full_lines(lines: Sequence[str], full: Sequence[bool]) -> list[str]:
 
 def _detect(lines: list[str]) -> Wrapping:
     longest = max(map(len, lines))
+    if len(lines) > 2 * _END_LINES:
+        lines = [*lines[:_END_LINES], "", *lines[-_END_LINES:]]
     breaks = [(line, after) for line, after in pairwise(lines) if len(line) in _WIDTHS and after]
     cut = Counter(len(line) for line, after in breaks if _splits_a_word(line, after))
     if cut:
