@@ -65,8 +65,10 @@ def stored_rules(engine: Engine) -> list[StoredRule]:
         return read_rules(connection)
 
 
-def rule_titles(engine: Engine) -> dict[str, str]:
-    return {rule.id: title_of(rule) for rule in load_rules(engine)}
+def rule_titles(engine: Engine, ids: list[str]) -> dict[str, str]:
+    query = select(rules.c.id, rules.c.ready).where(rules.c.id.in_(ids)).order_by(*_LOCAL_LAST)
+    with engine.connect() as connection:
+        return {row.id: title_of(decode_rule(row.ready)) for row in connection.execute(query)}
 
 
 def preview_names(engine: Engine) -> set[str]:

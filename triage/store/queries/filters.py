@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
-from sqlalchemy import ColumnElement, Select, func, select, union_all
+from sqlalchemy import ColumnElement, func, or_, select
 
 from triage.darknet.gpu.catalogue import look_up
 from triage.errors import InputError
@@ -133,7 +133,7 @@ def _as_stored(name: str, value: str) -> str:
 def _condition(name: str, value: str, dialect: str) -> ColumnElement[bool]:
     match name:
         case "search":
-            return issues.c.id.in_(union_all(mentions(value, dialect), *_named_by(value)))
+            return or_(issues.c.id.in_(mentions(value, dialect)), *_named_by(value))
         case "since":
             return issues.c.day >= value
         case "until":
@@ -164,11 +164,11 @@ def _condition(name: str, value: str, dialect: str) -> ColumnElement[bool]:
     return issues.c[name].is_(None) if absent else issues.c[name] == value
 
 
-def _named_by(text: str) -> list[Select[int]]:
+def _named_by(text: str) -> list[ColumnElement[bool]]:
     """The issues with this number, or by this author."""
     found = []
     if number := re.fullmatch(r"#?([0-9]{1,9})", text):
         found.append(issues.c.number == int(number[1]))
     if login := re.fullmatch(r"@?([\w.-]+)", text, re.ASCII):
         found.append(func.lower(issues.c.author) == login[1].lower())
-    return [select(issues.c.id).where(each).correlate(None) for each in found]
+    return found

@@ -49,8 +49,10 @@ class Scope:
 
     def narrow(self, query: AnySelect, of: Table = issues) -> AnySelect:
         conditions = self.selection.conditions(self.connection.dialect.name)
-        source = of.join(issues) if conditions and of is not issues else of
-        return query.select_from(source).where(*conditions)
+        if conditions and of is not issues:
+            # With `+ 0`, SQLite reads two narrow indexes and not each issue's whole row.
+            conditions = [(of.c.issue_id + 0).in_(select(issues.c.id).where(*conditions))]
+        return query.select_from(of).where(*conditions)
 
     def count(self, *conditions: ColumnElement[bool]) -> int:
         return int(self.rows(select(func.count()).where(*conditions))[0][0])

@@ -21,7 +21,7 @@ def show(visit: Visit) -> Response:
         problem=problem,
         outcomes=visit.ask("outcomes", Selection(filters))[0],
         advice=advice,
-        titles=rule_titles(visit.engine) if advice else {},
+        titles=rule_titles(visit.engine, [row["rule"] for row in advice]),
         short_list=SHORT_LIST,
         filters=filters,
         choices={"repository": values_of(visit.engine, "repository")},
