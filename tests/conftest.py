@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import settings
@@ -58,9 +59,17 @@ def with_model(monkeypatch):
         pytest.skip("the sentence model is not here, and could not be downloaded")
 
 
+def pytest_ignore_collect(collection_path, config):
+    """Some slow tests import modules that Windows does not have."""
+    name = collection_path.as_posix().rpartition("/tests/")[2] + "/"
+    return (config.option.markexpr == "not slow" and name.startswith(SLOW)) or None
+
+
 def pytest_itemcollected(item):
     if item.nodeid.removeprefix("tests/").startswith(SLOW) or "with_model" in item.fixturenames:
         item.add_marker("slow")
+    if item.get_closest_marker("linux") and sys.platform != "linux":
+        item.add_marker(pytest.mark.skip(reason="needs Linux's paths, permissions or bash"))
 
 
 def pytest_sessionfinish(session):

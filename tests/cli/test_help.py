@@ -26,6 +26,7 @@ def test_each_commands_help_ends_in_an_example_that_it_accepts(name):
         ("parse my", "my.log"),
     ],
 )
+@pytest.mark.linux
 def test_bash_completes_commands_options_and_files(tmp_path, capsys, typed, offered):
     bash = shutil.which("bash") or pytest.skip("bash is not installed")
     main(["completion", "bash"])

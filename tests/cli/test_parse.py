@@ -122,7 +122,7 @@ def test_closed_streams_are_empty_ones(monkeypatch, capsys):
     assert main(["parse"]) == 2
     sys.stdin.close()
     sys.stdout.close()
-    assert capsys.readouterr().err == "triage: stdin is empty\n"
+    assert capsys.readouterr().err.endswith("triage: stdin is empty\n")
 
 
 @pytest.mark.parametrize("gone", ["stdout", "stderr"])

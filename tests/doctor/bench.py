@@ -1,12 +1,14 @@
 """A made-up machine and training set-up for doctor to examine."""
 
 import json
+import os
 import struct
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
 import pynvml
+import pytest
 
 from tests.doctor.programs import RECORDED
 from triage.doctor import examine
@@ -125,6 +127,8 @@ def break_nvml(monkeypatch, code):
 
 
 def install_tool(path, output):
+    if os.name == "nt":
+        pytest.skip("the made-up tool is a shell script")
     write(path, f"#!/bin/sh\necho '{output}'\n").chmod(0o755)
 
 

@@ -87,6 +87,7 @@ def test_a_library_beside_the_program_is_read_though_the_loader_misses_it(h200):
     assert sorted(causes(assessment)) == ["gpu-arch-not-compiled", "shared-library-missing"]
 
 
+@pytest.mark.linux
 def test_a_library_outside_the_search_path(machine, monkeypatch):
     folder = elf(machine / "usr/local/cuda/lib64/libcublas.so.12").parent
     elf("darknet", needed=["libcublas.so.12"])
@@ -102,6 +103,7 @@ def test_a_library_in_another_version(machine):
     assert "libopencv_core.so.406" in steps(only(doctor(), "shared-library-missing"))
 
 
+@pytest.mark.linux
 def test_the_loaders_cache_and_indirect_needs(machine):
     library = elf(machine / "opt/libone.so", needed=["libtwo.so"])
     write(machine / "etc/ld.so.cache", f"glibc-ld.so.cache1.1\0\xff\0libone.so\0{library}\0")
@@ -164,6 +166,7 @@ def test_a_program_for_another_processor():
     assert "aarch64" in only(doctor(), "binary-not-runnable").summary
 
 
+@pytest.mark.linux
 def test_a_program_that_may_not_be_executed():
     elf("darknet", ALEXEYAB).chmod(0o644)
     assert "chmod +x darknet" in steps(only(doctor(), "binary-not-runnable"))
@@ -239,6 +242,7 @@ def test_the_program_outranks_its_makefile(machine, h200):
     assert [note.cause for note in assessment.notes] == ["nvcc-arch-unsupported"]
 
 
+@pytest.mark.linux
 @pytest.mark.skipif(not GCC, reason="needs gcc")
 def test_a_library_older_than_the_one_linked_against():
     def gcc(*arguments):

@@ -73,6 +73,7 @@ def test_readable_images():
     assert causes(doctor(*SET_UP)) == []
 
 
+@pytest.mark.linux
 def test_faulty_list_lines_are_grouped_with_one_of_each_kind_shown():
     missing = "".join(f"gone/{number}.jpg\n" for number in range(1200))
     write("train.txt", missing + "obj/0.jpg \nobj\n\n")

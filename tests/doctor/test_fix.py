@@ -1,6 +1,7 @@
 """`triage fix` on a small project: what it changes, what it leaves, and taking it back."""
 
 import io
+import os
 import re
 from pathlib import Path
 
@@ -56,6 +57,8 @@ CERTAIN = {
 
 @pytest.mark.parametrize("mistake", CERTAIN)
 def test_yes_restores_the_sound_project_and_undo_the_mistake(mistake):
+    if mistake == "backslashes" and os.name == "nt":
+        pytest.skip("no mistake on Windows")
     sound = tree()
     CERTAIN[mistake]()
     broken = tree()
@@ -67,6 +70,7 @@ def test_yes_restores_the_sound_project_and_undo_the_mistake(mistake):
     assert not Path(".triage-undo").exists()
 
 
+@pytest.mark.linux
 def test_mistakes_that_hide_each_other_are_mended_at_once():
     sound = tree()
     for mistake in ("cfg left at 80 classes", "decimal commas", "backslashes", "colons", "UTF-16"):
@@ -160,7 +164,7 @@ def test_every_other_byte_stays():
     write("obj.cfg", odd.replace(b"= 24", b"= 255")).chmod(0o640)
     assert fix("--yes") == 0
     assert Path("obj.cfg").read_bytes() == odd
-    assert Path("obj.cfg").stat().st_mode & 0o777 == 0o640
+    assert os.name == "nt" or Path("obj.cfg").stat().st_mode & 0o777 == 0o640
 
 
 def test_with_no_terminal_it_shows_the_diff_and_changes_nothing(capsys):
@@ -230,6 +234,7 @@ def test_undo_leaves_a_later_edit_alone_and_keeps_its_original(capsys):
     assert Path(copy).read_bytes() == broken["obj.cfg"]
 
 
+@pytest.mark.linux
 def test_a_link_stays_a_link():
     CERTAIN["filters"]()
     Path("obj.cfg").rename("../shared.cfg")
@@ -249,6 +254,7 @@ def test_a_read_only_file_is_named_and_the_rest_is_mended(capsys):
     assert Path("obj.data").read_text() == DATA
 
 
+@pytest.mark.linux
 def test_a_file_name_cannot_control_the_terminal(capsys):
     Path("obj/0.jpg").rename("obj/\x1b[2J.jpg")
     Path("obj/0.txt").rename("obj/\x1b[2J.txt")

@@ -182,6 +182,8 @@ def a_second_gpu(faulty, monkeypatch):
 @pytest.mark.parametrize("faulty", [False, True], ids=["near miss", "fault"])
 @pytest.mark.parametrize("rule_id", NEAR_MISSES)
 def test_the_rule_fires_only_on_the_fault(project, monkeypatch, rule_id, faulty):
+    if rule_id == "doctor-not-executable" and os.name == "nt":
+        pytest.skip("Windows has no permission to execute")
     given = NEAR_MISSES[rule_id](faulty, monkeypatch) or SET_UP
     assessment = bench.doctor(**given) if isinstance(given, dict) else bench.doctor(*given)
     assert (rule_id in [d.rule for d in assessment.diagnoses + assessment.notes]) is faulty

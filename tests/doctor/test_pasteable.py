@@ -78,6 +78,7 @@ def test_a_later_report_replaces_an_earlier_one():
     assert read_back(faulty, report_of(examine(map(Path, SET_UP)))).diagnoses == []
 
 
+@pytest.mark.linux
 def test_it_is_redacted(h200, monkeypatch):
     monkeypatch.setenv("HOME", "/srv/people/maria")
     paths = ["/home/maria/a.jpg", r"C:\Users\maria\b.jpg", "/srv/people/maria/c.jpg"]

@@ -37,5 +37,5 @@ def test_the_readme_shows_what_fix_prints(tmp_path, monkeypatch, capsys, filled_
     monkeypatch.chdir(tmp_path)
     edit("cfg/obj.cfg", "filters=21", "filters=255")
     main(["fix", "data/obj.data", "cfg/obj.cfg"])
-    diff = "".join(capsys.readouterr().out.splitlines(keepends=True)[:4])
+    diff = "".join(capsys.readouterr().out.splitlines(keepends=True)[:4]).replace("\\", "/")
     assert f"obj.cfg\n{diff}" in (ROOT / "README.md").read_text(encoding="utf-8")

@@ -1,5 +1,6 @@
 """The `triage` command. Each subcommand is a module with `configure` and `run`, loaded on use."""
 
+import errno
 import io
 import os
 import sys
@@ -33,14 +34,19 @@ def main(argv: Sequence[str] | None = None) -> int:
         if extra is None:
             raise
         return _refuse(f"this needs {missing_extra(extra)}")
-    except BrokenPipeError:
-        return 0  # The reader, such as `head`, has had enough.
     except OSError as error:
+        if _is_closed_pipe(error):
+            return 0  # The reader, such as `head`, has had enough.
         return _refuse(": ".join(map(str, filter(None, (error.filename, error.strerror or error)))))
     except KeyboardInterrupt:
         return 130
     finally:
         _drop_unwritable_output()
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _dispatch(arguments: list[str]) -> int:

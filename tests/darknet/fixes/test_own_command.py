@@ -129,6 +129,7 @@ PIECES = st.sampled_from(
 
 
 @given(st.lists(PIECES, max_size=12).map("".join))
+@pytest.mark.linux
 def test_nothing_that_is_given_back_starts_another_program(tmp_path_factory, text):
     folder = tmp_path_factory.mktemp("shell")
     line = split_line(f"true {text} b.cfg", "bash").typed()
@@ -162,6 +163,7 @@ WORDS = st.sampled_from(
     st.lists(WORDS | st.lists(PIECES, max_size=4).map("".join), max_size=10),
     st.sampled_from([NO_DISPLAY, "Couldn't open file: a.data", "Not an option: detecter"]),
 )
+@pytest.mark.linux
 def test_any_typed_command_gives_commands_that_bash_can_read(start, words, error):
     assessment = assessed(f"{start} {' '.join(words)}\n{error}")
     to_markdown(assessment)
