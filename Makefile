@@ -3,6 +3,7 @@ SUITS := import sys, ensurepip; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python3.14 python; do \
 	$$python -c '$(SUITS)' 2>/dev/null && echo $$python && break; done)
 UV = $(shell command -v uv || command -v $(HOME)/.local/bin/uv)
+TESTED := >=3.11,<3.14
 NO_PYTHON := Python 3.11 or later with venv was not found. Install uv, which brings its own, \
 	and try again: wget -qO- https://astral.sh/uv/install.sh | sh
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
@@ -39,7 +40,7 @@ benchmark: .venv/installed
 	$(BIN)/python benchmarks/parsing.py
 
 $(BIN)/python:
-	$(if $(PYTHON),$(PYTHON) -m venv,$(if $(UV),$(UV) venv --seed --python '>=3.11,<3.14',$(error $(NO_PYTHON)))) .venv
+	$(if $(PYTHON),$(PYTHON) -m venv,$(if $(UV),$(UV) venv --seed --python '$(TESTED)',$(error $(NO_PYTHON)))) .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
