@@ -6,6 +6,8 @@ UV = $(shell command -v uv || command -v $(HOME)/.local/bin/uv)
 TESTED := >=3.11,<3.14
 NO_PYTHON := Python 3.11 or later with venv was not found. Install uv, which brings its own, \
 	and try again: wget -qO- https://astral.sh/uv/install.sh | sh
+# The clone's rules must not replace those of a bot that runs on this machine.
+export TRIAGE_DB ?= .venv/triage.db
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 .PHONY: demo test test-fast lint docs dashboard lock benchmark

@@ -33,7 +33,9 @@ ffmpeg -v error -framerate 5 -i data/obj/img%d.jpg -s 320x320 clip.mp4
 _MINE = MINE | {"YOUR_VIDEO.mp4": "clip.mp4"}
 # What needs a camera, a GPU, a network, a checkout or a notebook. The build steps have replays.
 _CANNOT = re.compile(r"-c 0|webcam|YOUR_ADDRESS|nvidia-smi|-gpus|\bc?make |IPython|classifier")
-_WAITS = re.compile(r"-show_imgs|display_videos|detector (test|train|demo) (?!.*-dont_show)")
+_WAITS = re.compile(
+    r"-show_imgs|-benchmark|display_videos|detector (test|train|demo) (?!.*-dont_show)"
+)
 _HAS_WORKED = re.compile(r"Predicted in|c=\d|avg|FPS|_final|frames")
 _MOVES_TO_ALEXEYAB = re.compile(r"cannot do this|needs AlexeyAB's|Run AlexeyAB's")
 _COMPLAINS = re.compile(

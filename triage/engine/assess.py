@@ -105,13 +105,16 @@ def _conclude(
     answered = answer_leads and (bool(offers.answers[0].rule.test) or not crashes)
     is_open = verdict == "needs-info" and not answered
     askers = offers.answers[:1] * (verdict == "needs-info") if answered else stated + possible
-    doctor = worded_steps(_ASK_DOCTOR, without_rule(main), domain)
+    possibilities = _worded(possible, domain)
+    shown = [step.command for first in possibilities[:1] for step in first.fix]
+    asked = worded_steps(_ASK_DOCTOR, without_rule(main), domain)
+    doctor = (step for step in asked if step.command not in shown)
     return Assessment(
         verdict=verdict,
         report=main.report,
         environment={key: _text(main.value(name)) for key, name in domain.environment.items()},
         diagnoses=_worded(stated, domain),
-        possibilities=_worded(possible, domain),
+        possibilities=possibilities,
         notes=_worded(_noted(tried.live, stated, possible), domain),
         previews=_worded([a for a in attempts if a.truth and a.rule.status == "preview"], domain),
         checklist=build_checklist(main, [i for a in askers for i in asked_by(a)], is_open),

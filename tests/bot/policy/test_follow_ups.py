@@ -82,6 +82,21 @@ def test_a_fix_that_did_not_help_is_not_repeated_and_waits_for_a_maintainer(bot,
     assert bot.rows("SELECT rule FROM v_outcomes") == bot.rows("SELECT rule FROM v_issues")
 
 
+def test_words_written_before_our_comment_appeared_are_not_about_it(github, bot):
+    number = github.open_issue(OUT_OF_MEMORY)
+
+    def write_first(call):
+        if call.verb == "POST" and call.path.endswith("/comments"):
+            github.before = lambda _: None
+            github.comment(number, "That did not help.")
+
+    github.before = write_first
+    bot.settle()
+    [comment] = github.answers(number)
+    assert "needs a maintainer" not in comment["body"]
+    assert bot.rows(OUTCOMES) == [("no-word",)]
+
+
 def test_thanks_leave_the_answer_as_it_is(bot, thread):
     title = "How do I resume training after it was interrupted?"
     [comment] = thread("", "Thanks, it works now.", title=title)

@@ -266,7 +266,7 @@ def test_an_attachment_that_cannot_be_read_never_loses_the_reply(github, bot, mo
     elif fault == "host not listed":
         monkeypatch.setenv("TRIAGE_ATTACHMENT_HOSTS", "")
     comment = github.answer(answered(github, bot, f"It crashes: [train.log]({address})"))
-    assert "- [ ] The attachment" in comment
+    assert "- [ ] The last lines of your attachment" in comment
     assert bool(github.downloads) == (fault == "binary")
 
 
@@ -293,4 +293,4 @@ def test_a_screenshot_is_read_or_else_its_text_is_asked_for(github, bot, monkeyp
     image.save(png, "PNG")
     address = github.upload("shot.png", png.getvalue())
     comment = github.answer(answered(github, bot, f"It fails.\n![image]({address})"))
-    assert ("data/shot.txt" if installed else "- [ ] The text of the screenshot") in comment
+    assert ("data/shot.txt" if installed else "- [ ] The text in your screenshot") in comment

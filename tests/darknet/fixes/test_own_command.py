@@ -176,3 +176,10 @@ def test_any_typed_command_gives_commands_that_bash_can_read(start, words, error
 def test_a_quoted_word_keeps_its_value(words):
     line = split_line(shlex.join(["darknet", *words]), "bash")
     assert list(line.words[1:]) == words == shlex.split(line.typed())[1:]
+
+
+def test_a_crash_that_two_mistakes_can_cause_starts_with_doctor_and_says_so_once():
+    log = "$ ./darknet detector train a.data b.cfg\nLearning Rate: 0.001, Momentum: 0.9\n"
+    assessment = assessed(log + "Floating point exception")
+    assert assessment.possibilities[0].fix[0].command == "triage doctor a.data b.cfg"
+    assert to_markdown(assessment).count("triage doctor a.data") == 1

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import Engine
 
 from triage.bot.conversation.commands import Command
-from triage.bot.conversation.hidden_state import State, state_of, text_of
+from triage.bot.conversation.hidden_state import State, advice_shown, state_of, text_of
 from triage.bot.conversation.results import only_says_it_worked, outcome_between
 from triage.bot.conversation.thread import Thread, for_reporter
 from triage.bot.policy.diagnosing import Parsed
@@ -98,8 +98,8 @@ def _advice(thread: Thread, ours: list[Comment], assessment: Assessment) -> list
         return [Advice(rule, outcome_between(thread, ours[0].id))] if rule else []
     ends = [*(state.opened for state in states[1:]), math.inf]
     return [
-        Advice(state.advice, outcome_between(thread, state.advised, end), state.by_model)
-        for state, end in zip(states, ends, strict=False)
+        Advice(state.advice, outcome_between(thread, advice_shown(state, one), end), state.by_model)
+        for state, one, end in zip(states, ours, ends, strict=False)
         if state.advice
     ]
 

@@ -55,6 +55,11 @@ def state_of(comment: Comment | None) -> State:
     return state_in(comment.body if comment else None) or State()
 
 
+def advice_shown(state: State, comment: Comment | None) -> int:
+    """The last id before the reporter could see the advice. They may write while we draft it."""
+    return max(state.advised, comment.id if comment else 0)
+
+
 def text_of(comment: Comment) -> str:
     return _LAST_LINE.sub("", comment.body or "").replace("\r\n", "\n").rstrip() + "\n"
 

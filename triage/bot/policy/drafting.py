@@ -8,7 +8,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from triage.bot.conversation.commands import Command
-from triage.bot.conversation.hidden_state import REPORTERS_SLOTS, State
+from triage.bot.conversation.hidden_state import REPORTERS_SLOTS, State, advice_shown
 from triage.bot.conversation.results import only_says_it_worked, outcome_between
 from triage.bot.conversation.thread import Thread, for_reporter
 from triage.bot.policy import comment_text, follow_ups
@@ -122,7 +122,8 @@ class Drafter:
         has_reply = shown.verdict != "no-failure" or shown.answers
         if not (has_reply or self.ours or self.asked or self.settings.options.answer_questions):
             return Draft("", shown, state)
-        did_not_help = bool(advice) and outcome_between(self.thread, state.advised) == "failed"
+        since = advice_shown(state, self.ours)
+        did_not_help = bool(advice) and outcome_between(self.thread, since) == "failed"
         similar = () if state.guest else self.occasion.similar(shown)
         text = comment_text.for_reporter(
             ruled, similar, self.settings.problems, bool(state.guest), did_not_help
