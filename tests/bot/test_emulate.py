@@ -62,7 +62,7 @@ def emulator(tmp_path):
             process.kill()
 
 
-def test_from_the_apps_key_to_an_edited_comment(emulator, tmp_path):
+def test_from_the_apps_key_to_a_follow_up(emulator, tmp_path):
     url, hook_port = emulator
     client = httpx.Client(
         base_url=f"{url}/repos/acme/darknet",
@@ -72,7 +72,8 @@ def test_from_the_apps_key_to_an_edited_comment(emulator, tmp_path):
     )
 
     def answers():
-        return [c for c in client.get("/issues/1/comments").json() if c["user"]["login"] == BOT]
+        comments = client.get("/issues/1/comments").raise_for_status().json()
+        return [comment for comment in comments if comment["user"]["login"] == BOT]
 
     def labels():
         return [label["name"] for label in client.get("/issues/1").json()["labels"]]
@@ -82,9 +83,11 @@ def test_from_the_apps_key_to_an_edited_comment(emulator, tmp_path):
         [first] = wait_for(answers, "the comment")
         assert labels() == ["needs-info"]
         client.post("/issues/1/comments", json={"body": missing_file()}).raise_for_status()
-        wait_for(lambda: "data/train.txt" in answers()[0]["body"], "the edit")
+        wait_for(lambda: "newer answer" in answers()[0]["body"], "the first comment to be trimmed")
+        _, follow_up = answers()
+        assert "data/train.txt" in follow_up["body"]
         assert labels() == ["area: data"]
         client.post("/issues/1/comments", json={"body": "/triage wrong"}).raise_for_status()
-        wait_for(lambda: "as wrong" in answers()[0]["body"], "the withdrawal")
-        assert [comment["id"] for comment in answers()] == [first["id"]]
+        wait_for(lambda: "as wrong" in answers()[-1]["body"], "the withdrawal")
+        assert [comment["id"] for comment in answers()] == [first["id"], follow_up["id"]]
         assert server.log("work failed") == server.log("delivery refused") == []

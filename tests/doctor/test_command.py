@@ -87,7 +87,7 @@ def test_a_builds_log_is_not_given_the_old_programs_facts(h200, capsys):
 
 def test_an_empty_data_file_is_not_blamed_on_a_cfg(capsys):
     assert main(["doctor", str(write("empty.data", "# nothing\n"))]) == 2
-    assert "empty.data: holds no settings" in capsys.readouterr().err
+    assert "empty.data: has no settings" in capsys.readouterr().err
 
 
 def test_one_namesake_here_does_not_hide_the_projects_own_folder(monkeypatch, capsys):

@@ -21,7 +21,7 @@ def test_meaning_alone_gives_a_possibility_with_its_question():
     assessment = post("darknet ignores my GPU, help please")
     assert (assessment.verdict, assessment.diagnoses) == ("needs-info", [])
     assert assessment.possibilities[0].cause == "built-without-gpu"
-    assert "**To find out:** Do darknet's first lines name CUDA" in render_comment(assessment)
+    assert "**To find out:** Do darknet's first lines show CUDA" in render_comment(assessment)
 
 
 def test_a_stray_word_does_not_undo_a_diagnosis():

@@ -243,7 +243,7 @@ def test_a_backtest_says_when_nothing_differs_or_nothing_is_stored(client, sqlit
     assert "No issues are stored" in tried.text
     fill(sqlite)
     same = post(client, "/rules", action="backtest", **editor(client.get("/rules/widget"))).text
-    assert "0 gained" in same and "same as what is in force" in same
+    assert "0 gained" in same and "same as the text in use" in same
 
 
 @pytest.mark.parametrize("words", ["filters before a detection layer", "SHARED"])

@@ -84,7 +84,11 @@ def test_the_json_of_gh_issue_list(github, bot, tmp_path, encoding):
         ("acme/absent", None, "does not exist"),
         ("acme/darknet", "", "gh issue list"),
         ("acme/darknet", '[{"number": 1, "title": "No body was asked for"}]', "body"),
-        ("acme/darknet", '[{"number": 1, "body": "", "url": "javascript:x"}]', "not acme/darknet"),
+        (
+            "acme/darknet",
+            '[{"number": 1, "body": "", "url": "javascript:x"}]',
+            "not from acme/darknet",
+        ),
     ],
 )
 def test_bad_input_gets_one_line(tmp_path, capsys, name, content, complaint):

@@ -57,7 +57,7 @@ def test_the_token_opens_no_other_issues_attachment(tracker, capsys):
     number = tracker.open_issue(f"It fails: [a.log](/attachments/{private})")
     assert main(["reply", f"{tracker.name}#{number}", "--dry-run"]) == 0
     assert "attached.txt" not in (printed := capsys.readouterr().out)
-    assert "- [ ] The attachment" in printed
+    assert "- [ ] The last lines of your attachment" in printed
 
 
 @pytest.mark.parametrize("folder", [".forgejo", ".github"])

@@ -65,7 +65,7 @@ def test_the_manifest_flow_leaves_a_working_app(github, begin, capsys):
     assert main(["reply", "acme/darknet#1"]) == 0
     assert github.answer(1)
     assert main(CREATE) == 2
-    assert "already holds an App" in capsys.readouterr().err
+    assert "already contains an App" in capsys.readouterr().err
 
 
 def test_the_secrets_come_only_once_so_a_sparse_answer_is_kept(github, begin):
