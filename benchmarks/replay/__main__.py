@@ -7,6 +7,7 @@ import argparse
 import csv
 import re
 import shutil
+import signal
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -37,6 +38,8 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--record", action="store_true", help=f"update {RESULTS.name}/WAY.tsv")
     options = parser.parse_args()
+    # A background job ignores Ctrl+C, and so would the programs that we must stop with it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     named = (checkout.split("=", 1) for checkout in options.checkouts)
     bench = Bench({name: Path(path).resolve() for name, path in named}, options.work.resolve())
     bench.train_weights()
