@@ -237,11 +237,11 @@ def test_undo_leaves_a_later_edit_alone_and_keeps_its_original(capsys):
 @pytest.mark.linux
 def test_a_link_stays_a_link():
     CERTAIN["filters"]()
-    Path("obj.cfg").rename("../shared.cfg")
-    Path("obj.cfg").symlink_to("../shared.cfg")
+    Path("obj.cfg").rename("../linked.cfg")
+    Path("obj.cfg").symlink_to("../linked.cfg")
     assert fix("--yes") == 0
     assert Path("obj.cfg").is_symlink()
-    assert Path("../shared.cfg").read_text() == CFG
+    assert Path("../linked.cfg").read_text() == CFG
 
 
 def test_a_read_only_file_is_named_and_the_rest_is_mended(capsys):
